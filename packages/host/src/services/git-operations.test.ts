@@ -127,6 +127,23 @@ describe('branches', () => {
     expect((await ide.git.log({ limit: 1 }))[0]?.parents).toHaveLength(2);
   });
 
+  test('a merge, and a pull of fetched commits, overwrite no ignored file', async () => {
+    const repository = scratchRepository({ '.gitignore': '.env\nout/\n' });
+    const { colleague } = scratchRemote(repository);
+    colleague.commit('Theirs', { '.gitignore': '', '.env': 'theirs', 'out/a': 'theirs', 'out/b': 'theirs' });
+    colleague.git('push', 'origin', 'main');
+    repository.commit('Mine', { 'a.txt': '', '.env': 'mine', 'out/a': 'mine', 'out/c': 'mine' });
+    repository.git('fetch');
+    const ide = await startGitHost(repository);
+    const merge = { type: 'merge', reference: 'refs/remotes/origin/main' } as const;
+    await expect(ide.git.perform(merge)).rejects.toThrow('overwrite .env and 1 other file,');
+    rmSync(ide.path('.env'));
+    await expect(ide.git.perform({ type: 'pull', strategy: 'rebase' })).rejects.toThrow('overwrite out/a,');
+    rmSync(ide.path('out/a'));
+    await ide.git.perform(merge);
+    expect(['.env', 'out/c'].map(ide.read)).toEqual(['theirs', 'mine']);
+  });
+
   test('a stash is found by what it is, not by its number', async () => {
     const ide = await startGitHost(scratchRepository({ 'a.txt': '0\n' }));
     await failsWith(ide, { type: 'stash' }, 'no-changes');

@@ -26,7 +26,7 @@ export interface Monitor {
   dispose(): void;
 }
 
-export const MOST_LISTED = 5000;
+const MOST_LISTED = 5000;
 const SETTLE_MILLISECONDS = 150;
 const LONGEST_PAUSE_MILLISECONDS = 10_000;
 /** The pause after a look is this many times its length, so that a busy disk keeps git idle most of the time. */

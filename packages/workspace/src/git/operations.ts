@@ -1,5 +1,6 @@
 import { CodalusError, type GitOperation } from '@codalus/protocol';
 import { log } from './history.ts';
+import { requireIgnoredKept } from './ignored-files.ts';
 import { describeReference, references, remotes, stashes } from './references.ts';
 import type { Repository } from './repository.ts';
 import { interruptionOf, readStatus } from './status.ts';
@@ -62,6 +63,7 @@ async function deleteBranch(repository: Repository, { reference, force }: Operat
 
 async function merge(repository: Repository, reference: string): Promise<Step> {
   const { name } = describeReference(reference);
+  await requireIgnoredKept(repository, reference);
   // The short name makes the better commit message, unless a tag or another branch shares it.
   const isShared = (await references(repository)).some((other) => other.name === name && other.id !== reference);
   return step(`merge ${name}`, 'merge', '--no-edit', KEEP_IGNORED, '--', isShared ? reference : name);
@@ -116,6 +118,7 @@ export async function stepsFor(repository: Repository, operation: GitOperation):
       if ((await remotes(repository)).length > 0) return [step('fetch', 'fetch', '--all', '--progress')];
       throw new CodalusError('no-remote', 'This repository has no remote yet.');
     case 'pull': {
+      await requireIgnoredKept(repository, '@{upstream}');
       const strategies = { merge: ['--no-rebase', '--ff'], rebase: ['--rebase'] };
       return [step('pull', 'pull', '--progress', ...(operation.strategy ? strategies[operation.strategy] : []))];
     }

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { lstat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { CodalusError, displayPath, isInside, joinPath, messageOf, parentPath } from '@codalus/protocol';
+import { CodalusError, displayPath, foldersUpFrom, isInside, joinPath, messageOf, respelled } from '@codalus/protocol';
 import { type Processes, resolveLinks, toContractPath } from '@codalus/system';
 import { awaitsAcceptance } from '@codalus/system/sandbox';
 import { type FolderTrust, openTrust } from '../state/trust.ts';
@@ -49,10 +49,6 @@ export class UntrustedRootError extends CodalusError {
     );
     this.root = root;
   }
-}
-
-function foldersUpFrom(folder: string): string[] {
-  return parentPath(folder) === folder ? [folder] : [folder, ...foldersUpFrom(parentPath(folder))];
 }
 
 function markerIn(folder: string): Promise<Stats | undefined> {
@@ -124,9 +120,7 @@ export function createRepositoryFinder(options: FinderOptions): RepositoryFinder
     if (!top || !gitFolder || !commonFolder || (await resolveLinks(top)) !== root) {
       throw new CodalusError('git-failed', `The repository in ${root} keeps its files in ${top}. Open that folder.`);
     }
-    const respell = (path: string, from: string, to: string): string =>
-      path === from ? to : isInside(from, path) ? joinPath(to, displayPath(from, path)) : path;
-    const spelled = (real: string): string => respell(real, realFolder, folder);
+    const spelled = (real: string): string => respelled(real, realFolder, folder);
     const repository: Repository = {
       ...createRunner({ ...setup, gitFolder }),
       workspace,
@@ -135,7 +129,7 @@ export function createRepositoryFinder(options: FinderOptions): RepositoryFinder
       commonFolder: spelled(commonFolder),
       absolute: (relative) => spelled(joinPath(root, relative.replace(/\/$/, ''))),
       relative(path) {
-        const real = respell(path, folder, realFolder);
+        const real = respelled(path, folder, realFolder);
         return real !== root && isInside(root, real) ? displayPath(root, real) : undefined;
       },
     };
