@@ -10,6 +10,11 @@ export function parentPath(path: string): string {
   return parent === '' || /^[a-z]:$/i.test(parent) ? `${parent}/` : parent;
 }
 
+/** The folder itself, then each one above it. */
+export function foldersUpFrom(folder: string): string[] {
+  return parentPath(folder) === folder ? [folder] : [folder, ...foldersUpFrom(parentPath(folder))];
+}
+
 export function joinPath(folder: string, relative: string): string {
   return folder.endsWith('/') ? folder + relative : `${folder}/${relative}`;
 }
@@ -22,6 +27,12 @@ export function isInside(folder: string, path: string): boolean {
 /** `path` relative to `folder` when it lies inside, otherwise unchanged. */
 export function displayPath(folder: string | undefined, path: string): string {
   return folder !== undefined && isInside(folder, path) ? path.slice(joinPath(folder, '').length) : path;
+}
+
+/** For a folder with two names, such as a link and its target: `path` under `to` if it lies inside `from`. */
+export function respelled(path: string, from: string, to: string): string {
+  if (path === from) return to;
+  return isInside(from, path) ? joinPath(to, displayPath(from, path)) : path;
 }
 
 export const UNTITLED_PREFIX = 'untitled:/';

@@ -2,11 +2,16 @@ import { fileURLToPath } from 'node:url';
 import { Worker, type WorkerOptions } from 'node:worker_threads';
 import { type Invocation, nodeScript } from './command.ts';
 
+/** What is run as a program lies beside the desktop app's archive, not in it. */
+export function unpacked(path: string): string {
+  return path.replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked');
+}
+
 /** Nothing while Codalus runs from its sources. */
 function bundleOf(entry: URL): URL | undefined {
   if (import.meta.url.endsWith('.ts')) return undefined;
   const name = entry.pathname.slice(entry.pathname.lastIndexOf('/') + 1).replace(/\.ts$/, '.mjs');
-  return new URL(new URL(name, import.meta.url).href.replace('/app.asar/', '/app.asar.unpacked/'));
+  return new URL(unpacked(new URL(name, import.meta.url).href));
 }
 
 /**
@@ -23,8 +28,8 @@ export function startWorker(entry: URL, options: WorkerOptions = {}): Worker {
 }
 
 /** Runs such a file as a process of its own instead. */
-export function workerProgram(entry: URL): Invocation {
+export function workerProgram(entry: URL, args: readonly string[] = []): Invocation {
   const bundled = bundleOf(entry);
-  if (bundled) return nodeScript(fileURLToPath(bundled));
-  return nodeScript(`--import=${import.meta.resolve('tsx')}`, [fileURLToPath(entry)]);
+  if (bundled) return nodeScript(fileURLToPath(bundled), args);
+  return nodeScript(`--import=${import.meta.resolve('tsx')}`, [fileURLToPath(entry), ...args]);
 }

@@ -11,6 +11,8 @@ export interface StateFormat<T> {
   schema: { parse(value: unknown): T };
   /** The state before anything is stored. */
   empty: T;
+  /** For a file that holds something back: `read` fails on one that is damaged or newer. */
+  failsClosed?: boolean;
 }
 
 /** JSON that only the user can read, shared by all hosts: `{ "version": 1, "data": … }`. */
@@ -32,6 +34,8 @@ interface Stored<T> {
 
 export function stateFile<T>(path: string, format: StateFormat<T>): StateFile<T> {
   const queue = createQueue();
+  const newer = (): Error =>
+    new CodalusError('newer-version', `A newer Codalus wrote ${path}. Update Codalus, or remove that file.`);
 
   async function load(): Promise<Stored<T>> {
     const text = await unlessMissing(readFile(path, 'utf8'));
@@ -46,11 +50,15 @@ export function stateFile<T>(path: string, format: StateFormat<T>): StateFile<T>
     }
   }
 
+  async function read(): Promise<T> {
+    const { condition, data } = await load();
+    if (condition === 'usable' || !format.failsClosed) return data;
+    throw condition === 'newer' ? newer() : new CodalusError('damaged', `${path} is damaged.`);
+  }
+
   async function rewrite(change: (current: T) => T): Promise<T> {
     const stored = await load();
-    if (stored.condition === 'newer') {
-      throw new CodalusError('newer-version', `A newer Codalus wrote ${path}. Update Codalus, or remove that file.`);
-    }
+    if (stored.condition === 'newer') throw newer();
     const data = change(stored.data);
     if (stored.condition === 'damaged') await rename(path, `${path}.damaged-${Date.now()}`);
     await writeAtomically(path, `${JSON.stringify({ version: format.version, data }, null, 2)}\n`, { mode: 0o600 });
@@ -59,7 +67,7 @@ export function stateFile<T>(path: string, format: StateFormat<T>): StateFile<T>
 
   return {
     path,
-    read: () => queue(() => explained('read', path, async () => (await load()).data)),
+    read: () => queue(() => explained('read', path, read)),
     update: (change) => queue(() => explained('write', path, () => withFileLock(path, () => rewrite(change)))),
   };
 }

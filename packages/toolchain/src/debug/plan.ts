@@ -1,11 +1,4 @@
-import {
-  CodalusError,
-  type DebugConfiguration,
-  isInside,
-  joinPath,
-  type LaunchTarget,
-  parentPath,
-} from '@codalus/protocol';
+import { CodalusError, type DebugConfiguration, type LaunchTarget, parentPath, respelled } from '@codalus/protocol';
 import { resolveLinks, withChanges } from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
 import type { LaunchTools } from './adapter.ts';
@@ -49,6 +42,5 @@ export async function planLaunch(workspace: Workspace, target: LaunchTarget, too
 /** Runtimes name files with links followed. This gives them back under the folder as the user opened it. */
 export async function pathSpeller(folder: string | undefined): Promise<(path: string) => string> {
   const real = folder && (await resolveLinks(folder));
-  return (path) =>
-    folder && real && isInside(real, path) ? joinPath(folder, path.slice(joinPath(real, '').length)) : path;
+  return (path) => (folder && real ? respelled(path, real, folder) : path);
 }

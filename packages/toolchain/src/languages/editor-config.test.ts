@@ -1,6 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { scratchFolder } from '@codalus/testkit';
 import { expect, test } from 'vitest';
 import { editorConfigOf, withWhitespaceRules } from './editor-config.ts';
+import { environmentAt } from './python/environments.ts';
 
 const RULES = 'root = true\n[*]\nindent_style = space\nindent_size = 2\ninsert_final_newline = true\n';
 
@@ -27,6 +29,13 @@ test.each([
   ['no final newline', RULES.trim()],
 ])('a file with %s works like a clean one', async (_, text) => {
   expect((await editorConfigOf(`${scratchFolder({ '.editorconfig': text })}/a.txt`)).finalNewline).toBe(true);
+});
+
+test.skipIf(process.platform === 'win32')('a pipe or a huge file in place of a configuration is not read', async () => {
+  const folder = scratchFolder({ 'huge/.editorconfig': RULES.padEnd(3_000_000, '\n'), 'pipe/': '' });
+  execFileSync('mkfifo', ['pipe/.editorconfig', 'pipe/pyvenv.cfg'], { cwd: folder });
+  for (const name of ['huge', 'pipe']) expect((await editorConfigOf(`${folder}/${name}/a`)).finalNewline).toBe(false);
+  expect(await environmentAt(`${folder}/pipe`)).toBeUndefined();
 });
 
 test('whitespace rules spare the lines being typed on, and leave an empty file empty', () => {

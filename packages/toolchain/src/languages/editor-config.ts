@@ -1,5 +1,5 @@
-import { type Indentation, isUntitled } from '@codalus/protocol';
-import { foldersAbove, holding } from './lookup.ts';
+import { type Indentation, isUntitled, joinPath } from '@codalus/protocol';
+import { foldersAbove, holding, isConfiguration } from './lookup.ts';
 
 export interface EditorConfig {
   indentation: Indentation;
@@ -13,8 +13,10 @@ const width = (value: unknown): number | undefined =>
 
 /** What the `.editorconfig` files above a file say about it. */
 export async function editorConfigOf(path: string): Promise<EditorConfig> {
+  const folders = isUntitled(path) ? [] : await holding(foldersAbove(path), ['.editorconfig']);
+  const usable = await Promise.all(folders.map((folder) => isConfiguration(joinPath(folder, '.editorconfig'))));
   // The parser is compiled as it loads, which a folder without such files is spared.
-  const applies = !isUntitled(path) && (await holding(foldersAbove(path), ['.editorconfig'])).length > 0;
+  const applies = usable.length > 0 && !usable.includes(false);
   const rules = applies ? await (await import('editorconfig')).parse(path, { unset: true }) : {};
   const insertSpaces = { space: true, tab: false }[String(rules.indent_style)];
   return {

@@ -1,5 +1,5 @@
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { isInside, isUntitled } from '@codalus/protocol';
+import { isInside, isUntitled, respelled } from '@codalus/protocol';
 import { toContractPath } from '@codalus/system';
 
 export function uriOf(path: string): string {
@@ -15,7 +15,6 @@ export function pathsUnder(folder: string | undefined, realFolder: string | unde
     if (isUntitled(uri)) return uri;
     if (!uri.startsWith('file:')) return undefined;
     const path = toContractPath(fileURLToPath(uri));
-    const respell = folder && realFolder && !isInside(folder, path) && isInside(realFolder, path);
-    return respell ? folder + path.slice(realFolder.length) : path;
+    return folder && realFolder && !isInside(folder, path) ? respelled(path, realFolder, folder) : path;
   };
 }

@@ -9,7 +9,7 @@ interface Call {
   callees?: Map<number, Call>;
 }
 
-export function keyOf({ functionName, url, lineNumber, columnNumber }: Runtime.CallFrame): string {
+function keyOf({ functionName, url, lineNumber, columnNumber }: Runtime.CallFrame): string {
   return `${lineNumber}:${columnNumber}:${functionName}\n${url}`;
 }
 

@@ -1,4 +1,5 @@
-import { type DetectedProject, folderOf, foldersUpFrom, type Task } from './detect/project.ts';
+import { foldersUpFrom } from '@codalus/protocol';
+import { type DetectedProject, folderOf, type Task } from './detect/project.ts';
 
 /** One command of a build, run in its project's folder. */
 export interface Step {

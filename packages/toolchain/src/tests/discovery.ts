@@ -11,7 +11,7 @@ import { nodeAdapter } from './adapters/node.ts';
 import { pytestAdapter } from './adapters/pytest.ts';
 import { vitestAdapter } from './adapters/vitest.ts';
 
-export const ADAPTERS: readonly Adapter[] = [
+const ADAPTERS: readonly Adapter[] = [
   vitestAdapter,
   jestAdapter,
   nodeAdapter,

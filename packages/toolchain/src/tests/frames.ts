@@ -1,11 +1,11 @@
-import { realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
-import { displayPath, isInside, joinPath, type TestFrame } from '@codalus/protocol';
+import { displayPath, foldersUpFrom, isInside, respelled, type TestFrame } from '@codalus/protocol';
 import { toContractPath } from '@codalus/system';
 import { DEPENDENCY_FOLDERS } from '@codalus/workspace';
-import { foldersUpFrom } from '../projects/detect/project.ts';
+import { isFile } from '../languages/lookup.ts';
 
 const V8_FRAME = /^\s+at (?:async )?(?:(.+?) \()?(.+?):(\d+):(\d+)\)?(?: \{)?$/;
 /** Where standard libraries and downloaded packages are, outside a project. */
@@ -23,14 +23,6 @@ export function framesInStack(stack: string): TestFrame[] {
 /** The existing file that a runner means by a name. */
 export type Locate = (name: string) => string | undefined;
 
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 /** Runners report real paths, and the open folder may have been named through a link. */
 export function createLocate(root: string, folder: string): Locate {
   const realRoot = toContractPath(realpathSync.native(root));
@@ -43,7 +35,7 @@ export function createLocate(root: string, folder: string): Locate {
     const path = foldersUpFrom(folder)
       .map((each) => toContractPath(resolve(each, written)))
       .find(isFile);
-    return path && isInside(realRoot, path) ? joinPath(root, displayPath(realRoot, path)) : path;
+    return path && respelled(path, realRoot, root);
   }
 
   return (name) => {

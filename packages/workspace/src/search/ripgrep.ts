@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { CodalusError, joinPath, parentPath } from '@codalus/protocol';
-import type { Processes } from '@codalus/system';
+import { type Processes, unpacked } from '@codalus/system';
 
 export interface RipgrepRun {
   folder: string;
@@ -23,7 +23,7 @@ export async function runRipgrep(processes: Processes, run: RipgrepRun): Promise
   let unfinished = '';
   const { code, stderr, stopped } = await processes.run(
     {
-      program: rgPath.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked'),
+      program: unpacked(rgPath),
       args: ['--no-config', '--no-messages', '--path-separator=/', ...args, '--', input === undefined ? '.' : '-'],
       cwd: folder,
     },

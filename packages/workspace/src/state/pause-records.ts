@@ -25,6 +25,6 @@ export type PauseRecord = z.infer<typeof record>;
 export type PauseRecords = Record<string, PauseRecord>;
 
 export function pauseRecordsFile(userDataDir: string): StateFile<PauseRecords> {
-  const format = { version: 1, schema: z.record(z.string(), record), empty: {} };
+  const format = { version: 1, schema: z.record(z.string(), record), empty: {}, failsClosed: true };
   return stateFile<PauseRecords>(statePath(userDataDir, 'paused.json'), format);
 }

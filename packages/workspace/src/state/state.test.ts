@@ -66,3 +66,12 @@ test('recent folders come newest first, without those that are forgotten or gone
   await recentFolders.forget(`${root}/c`);
   expect(await recentFolders.list()).toEqual([`${root}/a`, `${root}/b`]);
 });
+
+test('a damaged list of pauses counts as a pause, until the user resumes', async () => {
+  const { userDataDir, launch } = setUp({ 'app/': '' });
+  writeFiles(userDataDir, { 'settings.json': '{"ai.agent.pauseProjectCode": true}', 'state/paused.json': '{"vers' });
+  const { projectCode, warnings } = await launch('app', { trustForRun: true });
+  expect([projectCode.obstacle(), warnings]).toEqual(['paused', [expect.stringContaining('paused.json is damaged')]]);
+  await projectCode.update(() => ({}));
+  expect(projectCode.obstacle()).toBeUndefined();
+});

@@ -9,9 +9,9 @@ export interface FolderTrust {
   isTrusted(): boolean;
   /** Stores the decision for this folder and those below it, and ends any trust for this run. */
   set(trusted: boolean): Promise<void>;
-  /** Also fires when another window decides. */
   /** Reads the stored decisions now, without waiting for the watcher. */
   reload(): Promise<void>;
+  /** Also fires when another window decides. */
   onChange: Subscribe<Trust>;
 }
 

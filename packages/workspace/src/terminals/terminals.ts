@@ -35,7 +35,7 @@ export interface Terminals {
   dispose(): Promise<void>;
 }
 
-export const MOST_TERMINALS = 50;
+const MOST_TERMINALS = 50;
 
 export function createTerminals({ folder, processes, settings, environment }: TerminalsOptions): Terminals {
   const terminals = new Map<string, Terminal>();

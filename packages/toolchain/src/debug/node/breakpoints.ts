@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 import { createQueue } from '@codalus/system';
 import type { DebugProtocol } from '@vscode/debugprotocol';
+import { literally } from '../../tests/selection.ts';
 import type { Inspector } from './inspector.ts';
 import { type Renames, withNameProbes } from './renames.ts';
 import { justBefore, type Scripts } from './scripts.ts';
@@ -60,7 +61,7 @@ export function conditionOf({ id, line, given }: Omit<NodeBreakpoint, 'path'>, r
 function urlPattern(file: string): string {
   const url = pathToFileURL(file).href;
   const names = new Set([url, `file://${file.startsWith('/') ? '' : '/'}${file}`, file, normalize(file)]);
-  const escaped = [...names].map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const escaped = [...names].map(literally);
   // Node's versions disagree about which of these to escape in a URL.
   const lenient = escaped.map((name) =>
     name.replace(/%(5B|5D|5E|7C|7E)/g, (code) => `(?:${code}|\\${decodeURIComponent(code)})`),

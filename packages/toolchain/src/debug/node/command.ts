@@ -2,9 +2,10 @@ import { createRequire } from 'node:module';
 import { delimiter, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { CodalusError, type DebugConfiguration } from '@codalus/protocol';
-import { type Command, nodeScript, toContractPath } from '@codalus/system';
+import { type Command, nodeScript, toContractPath, unpacked } from '@codalus/system';
 import * as z from 'zod';
 import { exists, foldersAbove, holding } from '../../languages/lookup.ts';
+import { splitWords } from '../../words.ts';
 import type { LaunchTools } from '../adapter.ts';
 import { badLaunchFile } from '../launch-file.ts';
 
@@ -28,11 +29,6 @@ const options = z.object({
 
 export type NodeOptions = z.infer<typeof options>;
 
-function splitWords(line: string): string[] {
-  const found = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  return found.map((each) => each.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
-}
-
 export function nodeOptionsOf(configuration: DebugConfiguration): NodeOptions {
   const { data, error } = options.safeParse(configuration);
   if (data) return data;
@@ -44,9 +40,7 @@ function typeScriptLoader(program: string): string {
   try {
     return createRequire(program).resolve('tsx');
   } catch {
-    return createRequire(import.meta.url)
-      .resolve('tsx')
-      .replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked');
+    return unpacked(createRequire(import.meta.url).resolve('tsx'));
   }
 }
 

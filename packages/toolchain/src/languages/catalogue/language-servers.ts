@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { unpacked } from '@codalus/system';
 import { holding } from '../lookup.ts';
 import type { ServerDefinition, Surroundings } from './definition.ts';
 import { SCRIPT_LANGUAGES } from './language-ids.ts';
@@ -9,11 +10,6 @@ export const INSTALL_MARKS = ['.package-lock.json', '.modules.yaml', '.yarn-inte
   (name) => `node_modules/${name}`,
 );
 export const INSTALLED = /\/(node_modules\/\.(package-lock\.json|modules\.yaml|yarn-[\w.]+)|bun\.lockb?)$/;
-
-/** What is run as a program lies beside the desktop app's archive, not in it. */
-export function unpacked(path: string): string {
-  return path.replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked');
-}
 
 function builtInCompiler(): string {
   const manifest = createRequire(import.meta.url).resolve('typescript/package.json');

@@ -1,11 +1,10 @@
-import { fileURLToPath } from 'node:url';
 import { joinPath } from '@codalus/protocol';
-import { type Invocation, nodeScript } from '@codalus/system';
+import { type Invocation, nodeScript, workerProgram } from '@codalus/system';
 import { parse as parseJson } from 'jsonc-parser';
 import { holding, textAt } from '../lookup.ts';
 import type { ServerDefinition, Surroundings } from './definition.ts';
 import { SCRIPT_LANGUAGES } from './language-ids.ts';
-import { INSTALLED, unpacked } from './language-servers.ts';
+import { INSTALLED } from './language-servers.ts';
 
 const SCRIPT_ENDINGS = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'];
 const DATA_ENDINGS = ['json', 'yaml', 'yml'];
@@ -34,12 +33,7 @@ async function installedPackage({ folders }: Surroundings, name: string): Promis
 async function standIn(surroundings: Surroundings, tool: 'eslint' | 'prettier'): Promise<Invocation | undefined> {
   const folder = await installedPackage(surroundings, tool);
   if (!folder) return undefined;
-  if (import.meta.url.endsWith('.ts')) {
-    const source = fileURLToPath(new URL('../tools/project-tool.worker.ts', import.meta.url));
-    return nodeScript('--import', [import.meta.resolve('tsx/esm'), source, tool, folder]);
-  }
-  const bundle = fileURLToPath(import.meta.url.replace(/[^/]*$/, 'project-tool.worker.mjs'));
-  return nodeScript(unpacked(bundle), [tool, folder]);
+  return workerProgram(new URL('../tools/project-tool.worker.ts', import.meta.url), [tool, folder]);
 }
 
 const changesTo = (pattern: RegExp): RegExp => new RegExp(`${INSTALLED.source}|${pattern.source}`);

@@ -1,4 +1,4 @@
-import { baseName, joinPath, type ProjectTool } from '@codalus/protocol';
+import { baseName, foldersUpFrom, joinPath, type ProjectTool } from '@codalus/protocol';
 import { parse as parseYaml } from 'yaml';
 import { membersMatching } from './members.ts';
 import {
@@ -6,7 +6,6 @@ import {
   filesNamed,
   findUpwards,
   folderOf,
-  foldersUpFrom,
   linkByName,
   type ProjectSource,
   readProjects,

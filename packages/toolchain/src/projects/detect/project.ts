@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import { baseName, isInside, joinPath, messageOf, type Project, parentPath } from '@codalus/protocol';
+import { baseName, foldersUpFrom, isInside, joinPath, messageOf, type Project, parentPath } from '@codalus/protocol';
 import type { Invocation } from '@codalus/system';
-import { foldersAbove } from '../../languages/lookup.ts';
 
 /** The disk, as detection sees it. Nothing of a project's is run. */
 export interface ProjectSource {
@@ -38,11 +37,6 @@ export const folderOf = (project: Pick<Project, 'file'>): string => parentPath(p
 
 export function filesNamed(source: ProjectSource, pattern: RegExp): string[] {
   return source.files.filter((file) => pattern.test(baseName(file)));
-}
-
-/** The folder itself, then each one above it. */
-export function foldersUpFrom(folder: string): string[] {
-  return [folder, ...foldersAbove(folder)];
 }
 
 /** A path as a project file writes it, with either kind of slash. */

@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
-import { isInside } from '@codalus/protocol';
-import { type DetectedProject, folderOf, foldersUpFrom, resolveFrom } from '../detect/project.ts';
+import { foldersUpFrom, isInside } from '@codalus/protocol';
+import { isFile } from '../../languages/lookup.ts';
+import { type DetectedProject, folderOf, resolveFrom } from '../detect/project.ts';
 
 export interface Locator {
   /** Where a step's tools write their paths from, until the output says otherwise. */
@@ -10,14 +10,6 @@ export interface Locator {
 }
 
 const MOST_REMEMBERED = 20_000;
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
-  } catch {
-    return false;
-  }
-}
 
 export function createLocator(project: DetectedProject, projects: readonly DetectedProject[]): Locator {
   const folder = folderOf(project);

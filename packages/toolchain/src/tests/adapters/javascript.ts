@@ -1,6 +1,6 @@
-import { displayPath, joinPath, type Project, parentPath, type TestRunner } from '@codalus/protocol';
+import { displayPath, foldersUpFrom, joinPath, type Project, parentPath, type TestRunner } from '@codalus/protocol';
 import { foldersAbove, holding } from '../../languages/lookup.ts';
-import { foldersUpFrom } from '../../projects/detect/project.ts';
+import { splitWords } from '../../words.ts';
 import { type Adapter, MissingRunner, type Place, type RunRequest, type Target } from '../adapter.ts';
 import { scanJavaScript } from '../scanners/javascript.ts';
 import { distinct, literally, projectsAround, relativeTo } from '../selection.ts';
@@ -91,17 +91,26 @@ function optionsAmong(words: string[], option: RegExp): string[] {
   });
 }
 
+/**
+ * Fills in `$NAME`, `${NAME}` and `${NAME:-default}`. A variable gets only its own earlier value, as in `PATH=bin:$PATH`:
+ * under another name, a secret would get past the sandbox.
+ */
+function filledIn(value: string, name: string, earlier: string | undefined): string {
+  const fill = (_: string, bare?: string, braced?: string, otherwise = ''): string =>
+    ((bare ?? braced) === name && earlier) || otherwise;
+  return value.replace(/\$(?:(\w+)|\{(\w+)(?::?-([^{}]*))?\})/g, fill).trim();
+}
+
 /** What the project's `test` script sets up that its tests need, such as a loader or a configuration file. */
-export function scriptOptions({ folder, project }: Place, runner: JavaScriptRunner): ScriptOptions {
+export function scriptOptions({ folder, project, environment }: RunRequest, runner: JavaScriptRunner): ScriptOptions {
   const scripts = project && parentPath(project.file) === folder ? project.scripts : [];
   const line = ['test', 'test:unit']
     .flatMap((wanted) => scripts.find(({ name }) => name === wanted)?.detail.split(/&&|\|\||;/) ?? [])
     .find((command) => IN_SCRIPT[runner].test(command));
-  const words = (line?.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? []).map((word) => word.replace(/["']/g, ''));
+  const words = splitWords(line ?? '');
   const variables = words.flatMap((word) => {
     const [, name, value = ''] = /^([A-Z_][A-Z\d_]*)=(.*)/.exec(word) ?? [];
-    // Only a shell could fill in another variable.
-    return name ? [[name, value.replace(/\$\{?\w+\}?/g, '').trim()]] : [];
+    return name ? [[name, filledIn(value, name, environment[name])]] : [];
   });
   const start = runner === 'node' ? words.length : words.findIndex((word) => IN_SCRIPT[runner].test(word));
   const node = optionsAmong(words.slice(0, start), NODE_OPTION);

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import type { Report, TestResult } from '../adapter.ts';
+import type { Report, RunRequest, TestResult } from '../adapter.ts';
 import { readCargoOutput } from './cargo-output.ts';
 import { goAdapter } from './go.ts';
+import { scriptOptions } from './javascript.ts';
 import { readTrx } from './trx.ts';
 
 function collecting(): Report & { results: TestResult[]; problems: string[] } {
@@ -85,4 +86,13 @@ test("TRX: MSTest's and NUnit's wording, rows of data, translated frames, and a 
     { names: ['Shop.Cart', 'Waits'], state: 'failed', failures: [{ message: 'The test ended as Timeout.' }] },
   ]);
   expect(() => readTrx(trx.slice(0, 500))).toThrow();
+});
+
+test("a test script's variables take their own earlier value or their default, and never another's value", () => {
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: a shell's variables
+  const detail = 'PATH=bin:$PATH PORT=${PORT:-3001} TZ=${TZ:-UTC} COPY=$TOKEN NAME="it\'s me" jest';
+  const project = { file: '/app/package.json', scripts: [{ name: 'test', detail }] };
+  const environment = { PATH: '/usr/bin', TZ: 'CET', TOKEN: 'secret' };
+  const { env } = scriptOptions({ folder: '/app', project, environment } as unknown as RunRequest, 'jest');
+  expect(env).toEqual({ PATH: 'bin:/usr/bin', PORT: '3001', TZ: 'CET', COPY: '', NAME: "it's me" });
 });

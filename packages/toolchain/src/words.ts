@@ -1,0 +1,5 @@
+/** A command line's words, without their quotes. Nothing is expanded. */
+export function splitWords(line: string): string[] {
+  const found = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return found.map((each) => each.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}
