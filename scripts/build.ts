@@ -16,15 +16,11 @@ const COMMON_INPUTS = ['package.json', 'package-lock.json', 'tsconfig.base.json'
 const targets: Record<string, Target> = {
   cli: {
     inputs: ['packages'],
-    build: async (app) => (await import('./build/bundle.ts')).bundleProgram(app),
+    build: async (app) => (await import('./build/bundle.ts')).bundleCommandLine(app),
   },
   desktop: {
     inputs: ['packages'],
-    async build(app) {
-      const { bundlePreload, bundleProgram } = await import('./build/bundle.ts');
-      await bundleProgram(app);
-      await bundlePreload(app);
-    },
+    build: async (app) => (await import('./build/bundle.ts')).bundleDesktop(app),
   },
   workbench: {
     inputs: ['packages/protocol', 'resources'],

@@ -30,7 +30,8 @@ async function bundle(entry: string, outDir: string, output: Rolldown.OutputOpti
     plugins: [originalFs],
     // Prefers a package's ES modules: a UMD wrapper hides its `require` calls from the bundler.
     ssr: { noExternal: true, resolve: { mainFields: ['module', 'main'] } },
-    define: { 'process.env.NODE_ENV': '"production"' },
+    // Only the sources resolve a loader for TypeScript.
+    define: { 'process.env.NODE_ENV': '"production"', 'import.meta.resolve': 'undefined' },
     build: {
       ssr: join(root, entry),
       outDir,
@@ -45,11 +46,7 @@ async function bundle(entry: string, outDir: string, output: Rolldown.OutputOpti
   });
 }
 
-/** Bundles a program that runs hosts into one flat folder: `main.js`, the parts that load on use, and the workers. */
-export async function bundleProgram(app: string): Promise<void> {
-  const outDir = join(root, app, 'dist');
-  await bundle(`${app}/src/main.ts`, outDir, { entryFileNames: 'main.js', chunkFileNames: '[name]-[hash].js' });
-
+async function bundleWorkers(outDir: string): Promise<void> {
   const workers = sourcesIn('packages').filter((file) => file.endsWith('.worker.ts'));
   const names = workers.map((file) => `${basename(file, '.ts')}.mjs`);
   if (new Set(names).size < names.length) throw new Error(`Workers need unique file names: ${workers.join(', ')}`);
@@ -58,7 +55,19 @@ export async function bundleProgram(app: string): Promise<void> {
   }
 }
 
-/** A sandboxed preload has to be one CommonJS file. */
-export function bundlePreload(app: string): Promise<void> {
-  return bundle(`${app}/src/preload.ts`, join(root, app, 'dist'), { format: 'cjs', entryFileNames: 'preload.cjs' });
+/** One flat folder: `main.js`, the parts that load on use, the workers, and the preload, which must be CommonJS. */
+export async function bundleDesktop(app: string): Promise<void> {
+  const outDir = join(root, app, 'dist');
+  await bundle(`${app}/src/main.ts`, outDir, { entryFileNames: 'main.js', chunkFileNames: '[name]-[hash].js' });
+  await bundle(`${app}/src/preload.ts`, outDir, { format: 'cjs', entryFileNames: 'preload.cjs' });
+  await bundleWorkers(outDir);
+}
+
+/** The same as CommonJS, which `start.cjs` can load from bytecode. An `import` of `node:http` would load `fetch` too. */
+export async function bundleCommandLine(app: string): Promise<void> {
+  const outDir = join(root, app, 'dist');
+  const commonJs = { format: 'cjs', strict: true, dynamicImportInCjs: false, entryFileNames: '[name].cjs' } as const;
+  await bundle(`${app}/src/start.ts`, outDir, { ...commonJs, codeSplitting: false });
+  await bundle(`${app}/src/main.ts`, outDir, { ...commonJs, chunkFileNames: '[name]-[hash].cjs' });
+  await bundleWorkers(outDir);
 }

@@ -51,7 +51,8 @@ async function run(args: string[], signal: AbortSignal): Promise<number> {
   }
 }
 
-async function main(): Promise<never> {
+/** Gives the exit status, once all output has left. */
+export async function main(): Promise<number> {
   // The packaged app's wrappers set this, and it would turn Electron apps that we start into bare Node.
   delete process.env.ELECTRON_RUN_AS_NODE;
   const signal = watchForStop();
@@ -59,7 +60,5 @@ async function main(): Promise<never> {
   // Exiting drops what a pipe hasn't taken yet.
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
   await new Promise(setImmediate);
-  process.exit(signal.reason?.exitStatus === 1 ? 1 : status);
+  return signal.reason?.exitStatus === 1 ? 1 : status;
 }
-
-void main();

@@ -1,5 +1,5 @@
 import { type HostOptions, type Platform, resolveFolder } from '@codalus/host';
-import { createSystemFetch, defaultUserDataDir, toContractPath } from '@codalus/system';
+import { createSystemFetch, defaultUserDataDir, lookUpInPlace, toContractPath } from '@codalus/system';
 import { version } from '../../../package.json';
 import type { SharedValues } from './options.ts';
 
@@ -15,6 +15,7 @@ export function userDataDirOf(values: SharedValues): string {
 
 /** For a command that runs once: give these to `createContext`, and dispose of the context at the end. */
 export function hostOptionsOf(values: SharedValues): HostOptions & { folder: string } {
+  lookUpInPlace();
   return {
     platform: commandLinePlatform,
     userDataDir: userDataDirOf(values),

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
-import { lstat, readFile, stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { CodalusError } from '@codalus/protocol';
-import { unlessMissing } from '@codalus/system';
+import { entryAt, targetAt } from '@codalus/system';
 
 const SIZE_LIMIT = 4 * 1024 * 1024;
 /** The coarsest file time in use, FAT's. A file this fresh can change again without its times showing it. */
@@ -26,12 +26,32 @@ function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string | undefined {
   return settled ? `${ino} ${size} ${mtimeMs} ${ctimeMs}` : undefined;
 }
 
+/** Wraps the reading of a file, so that it is done again only when the file may have changed or `holds` says no. */
+export function rereadOnChange<T>(
+  read: (path: string) => Promise<T>,
+  holds: (value: T) => boolean,
+): (path: string) => Promise<T> {
+  const known = new Map<string, { stamp: string; value: T }>();
+
+  return async (path) => {
+    // Taken first: a change during the reading then shows at the next call.
+    const stats = await targetAt(path).catch(() => undefined);
+    const stamp = stats && stampOf(stats);
+    const earlier = known.get(path);
+    if (earlier && earlier.stamp === stamp) return earlier.value;
+    known.delete(path);
+    const value = await read(path);
+    if (stamp !== undefined && holds(value)) known.set(path, { stamp, value });
+    return value;
+  };
+}
+
 /** Reads rule files and secret files. Every call looks at the disk, but an unchanged file costs only a `stat`. */
 export function createSmallFileReader(): ReadSmallFile {
   const known = new Map<string, { stamp: string | undefined; file: SmallFile }>();
 
   return async (path) => {
-    const entry = await unlessMissing(lstat(path));
+    const entry = await entryAt(path);
     // People switch a rule file off by pointing it at the null device.
     const stats = entry?.isSymbolicLink() ? await stat(path) : entry;
     if (!stats || stats.isCharacterDevice()) {

@@ -1,6 +1,8 @@
 /** `1 file`, `1,200 files`. */
 export function count(number: number, one: string, many = `${one}s`): string {
-  return `${number.toLocaleString('en')} ${number === 1 ? one : many}`;
+  // The first use of a locale costs a command 10 ms.
+  const digits = Number.isInteger(number) && number < 1000 ? number : number.toLocaleString('en');
+  return `${digits} ${number === 1 ? one : many}`;
 }
 
 export function formatSize(bytes: number): string {

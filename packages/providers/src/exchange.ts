@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { CodalusError, count } from '@codalus/protocol';
-import { isLoopback, type Network, type NetworkRequest } from '@codalus/system';
+import { createReply, isLoopback, type Network, type NetworkRequest, type Reply, responseOf } from '@codalus/system';
 import type { Provider } from './catalogue.ts';
 import { type Circumstances, connectionFailure, explain, providerError, ServerFailure } from './failures.ts';
 
@@ -20,17 +20,19 @@ export interface Connection {
 export interface Exchange {
   /** The address without a query, a final slash, or the part of a request's path that people paste with it. */
   base: string;
-  /** For the API's SDK. It sets every header itself, so nothing that an SDK finds in the environment goes out. */
-  fetch: typeof fetch;
+  /** Fails with a `ServerFailure` for an error status. */
+  fetch(address: string, request?: Pick<RequestInit, 'method' | 'body'>): Promise<Reply>;
+  /** The same for an SDK. It sets every header itself, so nothing that an SDK finds in the environment goes out. */
+  sdkFetch: typeof fetch;
   /**
    * Gets a file, and follows no redirect. Only at the provider's own origin does the key go along.
    * `agreed` says that the user has allowed this very address.
    */
-  download(address: URL, options: { agreed: boolean }): Promise<Response>;
+  download(address: URL, options: { agreed: boolean }): Promise<Reply>;
   signal: AbortSignal;
   /** Waits for the request's `notBefore`, as `fetch` does by itself. */
   untilDue(): Promise<void>;
-  /** Runs an SDK call. If `fetch` failed, it throws that failure rather than the SDK's wrapping of it. */
+  /** Runs an SDK call. If `sdkFetch` failed, it throws that failure rather than the SDK's wrapping of it. */
   call<T>(work: () => PromiseLike<T>): Promise<T>;
   explain(error: unknown, request?: Pick<Circumstances, 'model' | 'offeredTools' | 'sentPictures'>): CodalusError;
 }
@@ -73,21 +75,20 @@ export function openExchange(
     silence.abort(providerError('timed-out', `${endpoint.host} was silent for ${waited}.`));
   }
 
-  function watched(response: Response): Response {
+  async function* watch(body: Reply['body']): Reply['body'] {
     let bytes = 0;
-    const passing = new TransformStream({
-      transform(chunk, next) {
-        timer?.refresh();
-        bytes += chunk.length;
-        if (bytes > LARGEST_REPLY) throw providerError('cut-off', `${endpoint.host} sent over 200 MB in one reply.`);
-        next.enqueue(chunk);
-      },
-      flush: () => clearTimeout(timer),
-    });
-    return new Response(response.body?.pipeThrough(passing), response);
+    for await (const chunk of body) {
+      timer?.refresh();
+      bytes += chunk.length;
+      if (bytes > LARGEST_REPLY) throw providerError('cut-off', `${endpoint.host} sent over 200 MB in one reply.`);
+      yield chunk;
+    }
+    clearTimeout(timer);
   }
 
-  async function reach(given: URL, options: NetworkRequest): Promise<Response> {
+  const watched = (reply: Reply): Reply => createReply({ ...reply, body: watch(reply.body) });
+
+  async function reach(given: URL, options: NetworkRequest): Promise<Reply> {
     await connection.ensureOn();
     const address = new URL(given);
     const isOwn = address.origin === endpoint.origin;
@@ -101,29 +102,30 @@ export function openExchange(
     await untilDue();
     clearTimeout(timer);
     timer = setTimeout(giveUp, connection.silenceSeconds * 1000).unref();
-    return network.fetch(address, request).catch((error) => {
+    return network.request(address, request).catch((error) => {
       throw connectionFailure(error, circumstances);
     });
   }
 
-  async function send(input: string | URL | Request, { method, body }: RequestInit = {}): Promise<Response> {
-    const form = body instanceof FormData ? new Response(body) : undefined;
-    const response = await reach(new URL(String(input)), {
+  async function send(address: string, { method, body }: RequestInit = {}): Promise<Reply> {
+    const form = typeof body === 'object' && body instanceof FormData ? new Response(body) : undefined;
+    const reply = await reach(new URL(address), {
       method,
       headers: { 'content-type': form?.headers.get('content-type') ?? 'application/json' },
       body: form ? await form.text() : (body as string | undefined),
     });
-    const isPage = response.headers.get('content-type')?.includes('text/html');
-    if (!response.ok || isPage) throw new ServerFailure(await response.text(), response);
-    return watched(response);
+    const isPage = reply.headers.get('content-type')?.includes('text/html');
+    if (!reply.ok || isPage) throw new ServerFailure(await reply.text(), reply);
+    return watched(reply);
   }
 
   signal.addEventListener('abort', () => clearTimeout(timer));
 
   return {
     base: baseOf(provider.endpoint),
-    fetch: (input, init) =>
-      send(input, init).catch((error) => {
+    fetch: send,
+    sdkFetch: (input, init) =>
+      send(String(input), init).then(responseOf, (error) => {
         failure = error;
         throw error;
       }),
@@ -151,6 +153,6 @@ export function openExchange(
   };
 }
 
-export function isJson(response: Response): boolean {
+export function isJson(response: Pick<Reply, 'headers'>): boolean {
   return response.headers.get('content-type')?.includes('application/json') ?? false;
 }

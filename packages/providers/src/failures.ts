@@ -1,4 +1,5 @@
 import { CodalusError, codeOf, messageOf, type ProviderErrorCode } from '@codalus/protocol';
+import type { Reply } from '@codalus/system';
 
 export function providerError(code: ProviderErrorCode, message: string): CodalusError {
   return new CodalusError(code, message);
@@ -35,7 +36,7 @@ export class ServerFailure extends Error {
   /** The whole body, where codes and the names of parameters are. */
   readonly body: string;
 
-  constructor(body: unknown, response?: Response) {
+  constructor(body: unknown, response?: Pick<Reply, 'status' | 'headers'>) {
     super(wordsOf(typeof body === 'string' ? parsed(body) : body).replace(/\s+/g, ' '));
     this.status = response?.status;
     this.retryAfter = response?.headers.get('retry-after') ?? null;

@@ -1,4 +1,3 @@
-import { lstat, realpath, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import {
   baseName,
@@ -10,7 +9,15 @@ import {
   parentPath,
   type Verdict,
 } from '@codalus/protocol';
-import { fileError, isTemporaryFile, resolveLinks, toContractPath, unlessMissing } from '@codalus/system';
+import {
+  entryAt,
+  fileError,
+  isTemporaryFile,
+  realPathOf,
+  resolveLinks,
+  targetAt,
+  toContractPath,
+} from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
 import { gathered } from '../gathered.ts';
 import { once } from '../once.ts';
@@ -35,14 +42,14 @@ interface Located {
 
 async function locate(path: string, realFolder: (folder: string) => Promise<string>): Promise<Located> {
   const given = toContractPath(path);
-  const entry = await unlessMissing(lstat(given));
+  const entry = await entryAt(given);
   const isLink = entry?.isSymbolicLink();
   const inRealFolder = joinPath(await realFolder(parentPath(given)), baseName(given));
   // Elsewhere the system has other names for a file than its links: another case, a short name, a stream.
   const targets = [isLink || process.platform !== 'linux' ? await resolveLinks(given) : inRealFolder];
-  const climbed = /[\\/]\.\.[\\/]/.test(path) ? await unlessMissing(realpath(path)) : undefined;
+  const climbed = /[\\/]\.\.[\\/]/.test(path) ? await realPathOf(path) : undefined;
   if (climbed) targets.push(toContractPath(climbed));
-  const stats = isLink ? await unlessMissing(stat(given)) : entry;
+  const stats = isLink ? await targetAt(given) : entry;
   return {
     spellings: [...new Set([given, inRealFolder, ...targets])],
     targets,
@@ -108,6 +115,7 @@ export function createFileRules(workspace: Workspace, startSurveys: StartSurveys
     batch.catch(() => {});
     const verdicts: Verdict[] = [];
     for (let start = 0; start < paths.length; start += ROUND) {
+      if (start > 0) await new Promise(setImmediate);
       const round = paths.slice(start, start + ROUND).map(async (path): Promise<Verdict> => {
         const verdict = await batch.then((judge) => judge(path)).catch(unjudged);
         return verdict ? never(verdict.rule, oneLine(verdict.reason)) : { sent: true };

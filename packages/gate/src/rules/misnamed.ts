@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
 import { joinPath } from '@codalus/protocol';
+import { namesIn } from '@codalus/system';
 
 const RULE_FILES = ['.codalusignore', '.codalus/settings.json'];
 
 /** The file that is plainly meant as `wanted`: in another case, or with the ending that Notepad adds. */
 async function meantAs(folder: string, [wanted, ...rest]: string[]): Promise<string | undefined> {
-  const names = await readdir(folder).catch(() => []);
+  const names = await namesIn(folder);
   const name = names.find((each) => each.toLowerCase().replace(/\.txt$/, '') === wanted);
   if (!name || rest.length === 0) return name;
   const inner = await meantAs(joinPath(folder, name), rest);

@@ -1,7 +1,6 @@
-import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { codeOf, joinPath, parentPath } from '@codalus/protocol';
-import { resolveLinks, toContractPath, unlessMissing } from '@codalus/system';
+import { resolveLinks, targetAt, toContractPath } from '@codalus/system';
 import type { ReadSmallFile } from '../small-files.ts';
 
 /** Where git looks for the user's own configuration. */
@@ -27,7 +26,7 @@ function pathFrom(folder: string, path: string): string {
 /** The folder with the `config` and `info/exclude` of the repository whose top is `folder`, if it is one. */
 export async function findGitFolder(folder: string, read: ReadSmallFile): Promise<string | undefined> {
   const entry = joinPath(folder, '.git');
-  const stats = await unlessMissing(stat(entry));
+  const stats = await targetAt(entry);
   if (!stats) return undefined;
   if (stats.isDirectory()) return resolveLinks(entry);
   // A submodule or a linked worktree has a file that points to its git folder. Worktrees share a common one.
@@ -56,7 +55,7 @@ function* entriesOf(text: string): Generator<[name: string, value: string]> {
 
 /** Git skips configuration in a home folder that it may not enter, as after `sudo -u`. */
 async function isReachable(path: string): Promise<boolean> {
-  return stat(path).then(
+  return targetAt(path).then(
     () => true,
     (error) => codeOf(error) !== 'EACCES',
   );

@@ -2,7 +2,7 @@ import { CodalusError, displayPath, joinPath } from '@codalus/protocol';
 import { fileError, resolveLinks } from '@codalus/system';
 import { folderSettingsPath, readSettingsFile, type SettingsFile, type Workspace } from '@codalus/workspace';
 import { parse } from 'jsonc-parser';
-import type { ReadSmallFile, SmallFile } from '../small-files.ts';
+import { type ReadSmallFile, rereadOnChange, type SmallFile } from '../small-files.ts';
 import { type PatternList, splitPatterns } from './patterns.ts';
 import { findGitFolder } from './repository.ts';
 
@@ -45,6 +45,11 @@ function aiRules({ path, values, holdsAiOff }: SettingsFile, shown: string): AiR
 export function savedRuleFiles(workspace: Workspace, read: ReadSmallFile): RuleFiles {
   const lists = new WeakMap<SmallFile, PatternList>();
 
+  const readUserSettings = rereadOnChange(
+    (path) => readSettingsFile(path, 'user'),
+    ({ status }) => status === 'ok',
+  );
+
   function listOf(file: SmallFile, path: string): PatternList {
     const list = lists.get(file) ?? splitPatterns(file.text);
     // Such a line, as PowerShell's `>>` or a legacy code page leaves it, would silently match nothing.
@@ -68,7 +73,7 @@ export function savedRuleFiles(workspace: Workspace, read: ReadSmallFile): RuleF
       const path = folderSettingsPath(folder);
       return aiRules(await readSettingsFile(path, 'workspace'), displayPath(workspace.folder, path));
     },
-    userSettings: async () => aiRules(await readSettingsFile(userSettingsPath(workspace), 'user'), 'your settings'),
+    userSettings: async () => aiRules(await readUserSettings(userSettingsPath(workspace)), 'your settings'),
     gitFolder: (folder) => findGitFolder(folder, read),
   };
 }

@@ -1,6 +1,5 @@
-import { lstat } from 'node:fs/promises';
 import { baseName, isInside, joinPath, parentPath } from '@codalus/protocol';
-import { resolveLinks, unlessMissing } from '@codalus/system';
+import { entryAt, resolveLinks } from '@codalus/system';
 import { type AcceptedByFolder, acceptedRulesFile, acceptedVersion, mayLoosen } from '@codalus/system/sandbox';
 import type { Workspace } from '@codalus/workspace';
 import { once } from '../once.ts';
@@ -26,7 +25,7 @@ async function ignoresCase(folder: string): Promise<boolean> {
   const other = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
   if (other === name) return false;
   const paths = [folder, joinPath(parentPath(folder), other)];
-  const [one, two] = await Promise.all(paths.map((path) => unlessMissing(lstat(path))));
+  const [one, two] = await Promise.all(paths.map(entryAt));
   return two !== undefined && one?.ino === two.ino;
 }
 

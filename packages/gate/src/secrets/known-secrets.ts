@@ -1,6 +1,5 @@
-import { lstat, readdir } from 'node:fs/promises';
 import { baseName, type Dispose, displayPath, isInside, joinPath, parentPath } from '@codalus/protocol';
-import type { Processes } from '@codalus/system';
+import { entryAt, namesIn, type Processes } from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
 import { gathered } from '../gathered.ts';
 import { indexKnownSecrets, type KnownSecrets, knownSecretsIn } from '../redaction/index.ts';
@@ -30,7 +29,7 @@ function isSecretFile(path: string): boolean {
 /** A package's secrets often lie at the top of its repository. Outside one, only the folder itself counts. */
 async function foldersUpToRepository(folder: string): Promise<string[]> {
   const folders = foldersFrom(folder);
-  const found = await Promise.all(folders.map((each) => lstat(joinPath(each, '.git')).catch(() => undefined)));
+  const found = await Promise.all(folders.map((each) => entryAt(joinPath(each, '.git')).catch(() => undefined)));
   return folders.slice(0, Math.max(0, found.findIndex(Boolean)) + 1);
 }
 
@@ -56,7 +55,7 @@ export function createKnownSecrets(
       for (; path !== folder && !folders.has(parentPath(path)); path = parentPath(path)) folders.add(parentPath(path));
     }
     const listings = [...folders].map(async (each) => {
-      const names = await readdir(each).catch(() => []);
+      const names = await namesIn(each);
       return names.map((name) => joinPath(each, name));
     });
     return (await Promise.all(listings)).flat();

@@ -9,7 +9,7 @@ import { learnQuirk } from './quirks.ts';
 
 const API_VERSION = '2023-06-01';
 
-function clientFor({ base, fetch }: Exchange): Anthropic {
+function clientFor({ base, sdkFetch: fetch }: Exchange): Anthropic {
   // The SDK adds /v1 itself.
   return new Anthropic({ ...SDK_OPTIONS, baseURL: base.replace(/\/v1$/, ''), fetch, openTelemetry: false });
 }

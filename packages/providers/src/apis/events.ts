@@ -1,3 +1,4 @@
+import type { Reply } from '@codalus/system';
 import { _iterSSEMessages } from 'openai/core/streaming';
 import { isJson } from '../exchange.ts';
 import { cutOff, ServerFailure } from '../failures.ts';
@@ -8,7 +9,7 @@ import { parseObject } from '../history.ts';
  * events, since its parsed stream hides both `[DONE]` and llama.cpp's bare `error:` lines.
  */
 export async function* chunksOf<Chunk extends { error?: unknown }>(
-  response: Response,
+  response: Reply,
   isAnswer: (whole: Chunk) => unknown,
 ): AsyncGenerator<Chunk | 'done'> {
   if (isJson(response)) {
@@ -17,7 +18,8 @@ export async function* chunksOf<Chunk extends { error?: unknown }>(
     yield* [whole, 'done' as const];
     return;
   }
-  for await (const { event, data, raw } of _iterSSEMessages(response, new AbortController())) {
+  // Of a `Response`, the SDK reads only the body, and takes any that can be iterated.
+  for await (const { event, data, raw } of _iterSSEMessages(response as unknown as Response, new AbortController())) {
     const bareError = raw.find((line) => line.startsWith('error:'))?.slice('error:'.length);
     if (bareError || event === 'error') throw new ServerFailure(bareError ?? data);
     if (data.trim() === '[DONE]') {

@@ -1,4 +1,5 @@
 import type { ModelSummary } from '@codalus/protocol';
+import type { Reply } from '@codalus/system';
 import type { Exchange } from '../exchange.ts';
 import { cutOff, ServerFailure } from '../failures.ts';
 import type { TokenUsage } from '../model.ts';
@@ -61,7 +62,7 @@ export function usageOf(counts: NonNullable<Chunk['usageMetadata']>): TokenUsage
   };
 }
 
-async function* read(response: Response): AsyncGenerator<Piece, Ending> {
+async function* read(response: Reply): AsyncGenerator<Piece, Ending> {
   const calls: Ending['calls'] = [];
   const replay: GeminiReplay = [];
   const sources: Source[] = [];

@@ -32,7 +32,7 @@ import { windowFor } from './window.ts';
 /** Fields that Ollama sends and its client's types leave out. */
 type Listed = ModelResponse & { remote_host?: string; context_length?: number };
 
-function clientFor({ base, fetch }: Exchange): Ollama {
+function clientFor({ base, sdkFetch: fetch }: Exchange): Ollama {
   return new Ollama({ host: base.replace(/\/(v1|api)$/, ''), fetch });
 }
 

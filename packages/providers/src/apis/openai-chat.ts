@@ -1,4 +1,5 @@
 import { type ModelSummary, mediaKindOf } from '@codalus/protocol';
+import type { Reply } from '@codalus/system';
 import { OPENAI_ORIGIN } from '../catalogue.ts';
 import type { Exchange } from '../exchange.ts';
 import { ServerFailure } from '../failures.ts';
@@ -28,7 +29,7 @@ const CANNOT_CHAT = /embed|rerank|moderation|whisper|transcribe|minilm|\b(tts|bg
 const NOT_CHAT_AT_OPENAI = /audio|realtime|instruct|codex|deep-research|computer-use|-pro\b|^(davinci|babbage)/;
 
 /** Not through the SDK's client, which is 800 KB to load and would add nothing to the request. */
-export function post({ base, fetch }: Exchange, path: string, body: object): Promise<Response> {
+export function post({ base, fetch }: Exchange, path: string, body: object): Promise<Reply> {
   return fetch(`${base}/${path}`, { method: 'POST', body: JSON.stringify(body) });
 }
 

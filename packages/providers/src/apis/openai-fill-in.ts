@@ -1,3 +1,4 @@
+import type { Reply } from '@codalus/system';
 import type { Exchange } from '../exchange.ts';
 import { cutOff, ServerFailure } from '../failures.ts';
 import type { Filler } from './api.ts';
@@ -16,7 +17,7 @@ interface InfillChunk {
   tokens_predicted?: number;
 }
 
-function post(exchange: Exchange, address: string, body: object): Promise<Response> {
+function post(exchange: Exchange, address: string, body: object): Promise<Reply> {
   return exchange.fetch(address, { method: 'POST', body: JSON.stringify(body) });
 }
 

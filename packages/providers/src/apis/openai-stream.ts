@@ -1,3 +1,4 @@
+import type { Reply } from '@codalus/system';
 import type { CompletionUsage } from 'openai/resources/completions';
 import { cutOff } from '../failures.ts';
 import { parseObject } from '../history.ts';
@@ -66,7 +67,7 @@ function usageOf({ prompt_tokens, completion_tokens, prompt_tokens_details }: Pa
 
 const REASONS: Record<string, Ending['reason']> = { length: 'length', content_filter: 'filtered' };
 
-export async function* readChatStream(response: Response): AsyncGenerator<Piece, Ending> {
+export async function* readChatStream(response: Reply): AsyncGenerator<Piece, Ending> {
   const calls: GrowingCall[] = [];
   const sources: Source[] = [];
   let reasoning: ChatReplay['reasoning'];

@@ -1,3 +1,4 @@
+import type { Reply } from '@codalus/system';
 import type {
   Response as Answer,
   ResponseCreateParams,
@@ -106,7 +107,7 @@ function endingOf({ status, error, incomplete_details, usage }: Answer, items: R
   };
 }
 
-async function* read(response: Response): AsyncGenerator<Piece, Ending> {
+async function* read(response: Reply): AsyncGenerator<Piece, Ending> {
   const items: ResponseOutputItem[] = [];
   type Chunk = (ResponseStreamEvent & { error?: undefined }) | Answer;
   for await (const event of chunksOf<Chunk>(response, (whole) => 'output' in whole)) {

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { codeOf, MEDIA_TYPES, type MediaFile, type MediaType } from '@codalus/protocol';
-import { isLoopback } from '@codalus/system';
+import { isLoopback, type Reply } from '@codalus/system';
 import type { Exchange } from '../exchange.ts';
 import { providerError } from '../failures.ts';
 import type { MediaRequest } from '../model.ts';
@@ -28,11 +28,11 @@ function checkSize(bytes: number): void {
     );
 }
 
-async function bytesOf(response: Response): Promise<Buffer> {
+async function bytesOf(response: Reply): Promise<Buffer> {
   checkSize(Number(response.headers.get('content-length')));
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of response.body ?? []) {
+  for await (const chunk of response.body) {
     size += chunk.length;
     checkSize(size);
     chunks.push(chunk);
@@ -41,11 +41,11 @@ async function bytesOf(response: Response): Promise<Buffer> {
 }
 
 /** The result is paid for, so a busy server doesn't give it up. */
-async function askPatiently(exchange: Exchange, address: URL, agreed: boolean): Promise<Response> {
+async function askPatiently(exchange: Exchange, address: URL, agreed: boolean): Promise<Reply> {
   for (const pause of PAUSES_MILLISECONDS) {
     const response = await exchange.download(address, { agreed });
     if (response.status !== 429 && response.status < 500) return response;
-    await response.body?.cancel();
+    response.discard();
     await delay(pause, undefined, { signal: exchange.signal });
   }
   return exchange.download(address, { agreed });
@@ -63,7 +63,7 @@ async function download(exchange: Exchange, first: URL, mayFetch: MediaRequest['
       throw providerError('refused', `You did not agree to fetch the result from ${address.host}.`);
     const response = await askPatiently(exchange, address, !isOwn);
     if (response.ok) return bytesOf(response);
-    await response.body?.cancel();
+    response.discard();
     const location = response.headers.get('location');
     if (!location || !URL.canParse(location, address.href))
       throw providerError('refused', `${address.host} did not hand over the result (status ${response.status}).`);

@@ -1,8 +1,8 @@
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import type { LookupFunction } from 'node:net';
-import { ReadableStream } from 'node:stream/web';
 import { CodalusError } from '@codalus/protocol';
 import { isLoopback } from './loopback.ts';
+import { createReply, type Reply, replyOf, responseOf } from './reply.ts';
 
 export interface NetworkRequest {
   method?: string;
@@ -24,6 +24,8 @@ export interface HostPolicy {
 /** Every request that Codalus itself makes goes through here. */
 export interface Network {
   /** Follows redirects within the address's origin, and fails with `redirected` at any other. See also `not-allowed`. */
+  request(address: URL, request: NetworkRequest): Promise<Reply>;
+  /** The same, for a library that needs a `Response`. */
   fetch(address: URL, request: NetworkRequest): Promise<Response>;
   /** Ends the requests to hosts that are no longer allowed. */
   review(): void;
@@ -49,24 +51,25 @@ export function createNetwork(outward: typeof fetch, policy: HostPolicy = { allo
   const open = new Set<ClientRequest>();
 
   /** Not with `fetch`, which gives up after five minutes of silence. A local model can take longer. */
-  async function direct(address: URL, { body, ...request }: NetworkRequest): Promise<Response> {
+  async function direct(address: URL, { body, ...request }: NetworkRequest): Promise<Reply> {
     const client = await (address.protocol === 'https:' ? import('node:https') : import('node:http'));
     const options = { ...request, agent: false, autoSelectFamily: true, lookup: bothLoopbacks };
     const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
       const outgoing = client.request(address, options, resolve).on('error', reject);
       open.add(outgoing.on('close', () => open.delete(outgoing)).end(body));
     });
-    const { statusCode: status = 0, headersDistinct } = incoming;
-    const headers = Object.entries(headersDistinct).map(([name, values = []]): [string, string] => [
-      name,
-      values.join(', '),
-    ]);
-    const hasBody = ![204, 205, 304].includes(status);
-    // Given the message itself, `Response` throws outside any promise when it is cancelled just as the body ends.
-    return new Response(hasBody ? ReadableStream.from(incoming) : null, { status, headers });
+    const headers = new Map(
+      Object.entries(incoming.headersDistinct).map(([name, values = []]) => [name, values.join(', ')]),
+    );
+    return createReply({
+      status: incoming.statusCode ?? 0,
+      headers,
+      body: incoming,
+      discard: () => incoming.destroy(),
+    });
   }
 
-  async function send(address: URL, { agreed, ...request }: NetworkRequest): Promise<Response> {
+  async function send(address: URL, { agreed, ...request }: NetworkRequest): Promise<Reply> {
     if (isLoopback(address)) return direct(address, request);
     const { host } = address;
     if (!agreed && !policy.allows(host)) {
@@ -75,14 +78,14 @@ export function createNetwork(outward: typeof fetch, policy: HostPolicy = { allo
     }
     if (!agreed && !byHost.has(host)) byHost.set(host, new AbortController());
     const signal = AbortSignal.any([request.signal ?? [], byHost.get(host)?.signal ?? []].flat());
-    return outward(address.href, { ...request, signal, redirect: 'manual', credentials: 'omit' });
+    return replyOf(await outward(address.href, { ...request, signal, redirect: 'manual', credentials: 'omit' }));
   }
 
-  async function follow(address: URL, request: NetworkRequest, redirects: number): Promise<Response> {
+  async function follow(address: URL, request: NetworkRequest, redirects: number): Promise<Reply> {
     const response = await send(address, request);
     const location = response.headers.get('location');
     if (!location || ![301, 302, 303, 307, 308].includes(response.status)) return response;
-    await response.body?.cancel();
+    response.discard();
     const next = new URL(location, address);
     if (next.origin !== address.origin) {
       throw new CodalusError('redirected', `${address.origin} redirects to ${next.origin}. Nothing was sent there.`);
@@ -91,9 +94,12 @@ export function createNetwork(outward: typeof fetch, policy: HostPolicy = { allo
     return follow(next, request, redirects + 1);
   }
 
+  const request: Network['request'] = (address, { follow: follows = true, ...options }) =>
+    follows ? follow(address, options, 0) : send(address, options);
+
   return {
-    fetch: (address, { follow: follows = true, ...request }) =>
-      follows ? follow(address, request, 0) : send(address, request),
+    request,
+    fetch: async (address, options) => responseOf(await request(address, options)),
     review() {
       for (const [host, requests] of byHost) {
         if (policy.allows(host)) continue;

@@ -1,6 +1,7 @@
-import { lstat, readFile, readlink, realpath, stat } from 'node:fs/promises';
+import { readFile, readlink, realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { isInside, joinPath, parentPath } from '@codalus/protocol';
+import { entryAt, realPathOf } from '../storage/lookups.ts';
 import type { Guard, WorkspaceListing } from './guard.ts';
 import { cover, type Mount, mountAt } from './mounts.ts';
 import { credentialPaths } from './secrets.ts';
@@ -35,7 +36,9 @@ async function present<T>(paths: readonly string[], make: (path: string) => Prom
 /** The system's programs and settings. Its sockets, other people's homes and other disks are simply not there. */
 export async function systemMounts(): Promise<Mount[]> {
   const mounts = await present(SYSTEM_FOLDERS, async (path): Promise<Mount[]> => {
-    const isLink = (await lstat(path)).isSymbolicLink() && parentPath(path) === '/';
+    const entry = await entryAt(path);
+    if (!entry) return [];
+    const isLink = entry.isSymbolicLink() && parentPath(path) === '/';
     return [isLink ? { kind: 'link', path, target: await readlink(path) } : { kind: 'read', path }];
   });
   const resolver = await realpath('/etc/resolv.conf').catch(() => '/etc');
@@ -45,7 +48,8 @@ export async function systemMounts(): Promise<Mount[]> {
 /** Each path under its own name and its real one, outermost first. */
 async function spellings(paths: readonly string[]): Promise<{ path: string; source: string }[]> {
   const found = await present(paths, async (given) => {
-    const source = await realpath(given);
+    const source = await realPathOf(given);
+    if (source === undefined) return [];
     return [...new Set([source, resolve(given)])].map((path) => ({ path, source }));
   });
   return found.sort((a, b) => a.path.length - b.path.length);
@@ -54,7 +58,8 @@ async function spellings(paths: readonly string[]): Promise<{ path: string; sour
 /** Covers for the secrets that `mounts` would show, under whichever name they would. */
 async function coversFor(secrets: readonly string[], mounts: readonly Mount[]): Promise<Mount[]> {
   return present(secrets, async (secret) => {
-    const real = await realpath(secret);
+    const real = await realPathOf(secret);
+    if (real === undefined) return [];
     const isFolder = (await stat(real)).isDirectory();
     return mounts.flatMap((mount) => {
       if (mount.kind !== 'read' && mount.kind !== 'write') return [];

@@ -2,7 +2,8 @@ import { readlink, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import nativePath, { type PlatformPath, posix, win32 } from 'node:path';
 import { baseName, joinPath, parentPath } from '@codalus/protocol';
-import { isMissing } from './file-error.ts';
+import { unlessMissing } from './file-error.ts';
+import { entryAt, realPathOf } from './lookups.ts';
 
 /** A native path, absolute or relative to the current folder, as the contract spells it: `/a/b`, `C:/a/b`. */
 export function toContractPath(path: string, style: PlatformPath = nativePath): string {
@@ -14,13 +15,10 @@ export function toContractPath(path: string, style: PlatformPath = nativePath): 
 /** Where `path` leads once links are followed. It need not exist, and neither does a link's target. */
 export async function resolveLinks(path: string, linksLeft = 40): Promise<string> {
   if (linksLeft < 0) throw Object.assign(new Error(`Too many links in ${path}`), { code: 'ELOOP' });
-  try {
-    return toContractPath(await realpath(path));
-  } catch (error) {
-    if (!isMissing(error) || parentPath(path) === path) throw error;
-  }
+  const real = parentPath(path) === path ? await realpath(path) : await realPathOf(path);
+  if (real !== undefined) return toContractPath(real);
   const parent = await resolveLinks(parentPath(path), linksLeft);
-  const target = await readlink(path).catch(() => undefined);
+  const target = (await entryAt(path))?.isSymbolicLink() ? await unlessMissing(readlink(path)) : undefined;
   if (target === undefined) return joinPath(parent, baseName(path));
   return resolveLinks(toContractPath(nativePath.resolve(parent, target)), linksLeft - 1);
 }

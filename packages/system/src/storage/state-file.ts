@@ -1,8 +1,9 @@
-import { readFile, rename } from 'node:fs/promises';
+import { rename } from 'node:fs/promises';
 import { CodalusError } from '@codalus/protocol';
 import { writeAtomically } from './atomic-write.ts';
-import { explained, unlessMissing } from './file-error.ts';
+import { explained } from './file-error.ts';
 import { withFileLock } from './file-lock.ts';
+import { ownTextAt } from './lookups.ts';
 import { createQueue } from './queue.ts';
 
 export interface StateFormat<T> {
@@ -38,7 +39,7 @@ export function stateFile<T>(path: string, format: StateFormat<T>): StateFile<T>
     new CodalusError('newer-version', `A newer Codalus wrote ${path}. Update Codalus, or remove that file.`);
 
   async function load(): Promise<Stored<T>> {
-    const text = await unlessMissing(readFile(path, 'utf8'));
+    const text = await ownTextAt(path);
     const empty = structuredClone(format.empty);
     if (text === undefined) return { condition: 'usable', data: empty };
     try {

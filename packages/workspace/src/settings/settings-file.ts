@@ -1,6 +1,5 @@
-import { lstat } from 'node:fs/promises';
 import { joinPath, messageOf, type Settings, type SettingsProblem, type SettingsTarget } from '@codalus/protocol';
-import { fileError, isMissing } from '@codalus/system';
+import { entryAt, fileError, isMissing } from '@codalus/system';
 import { textOf } from '../documents/content.ts';
 import { labelOf } from '../documents/encodings.ts';
 import { loadTextFile, type TextFile } from '../documents/text-file.ts';
@@ -33,7 +32,9 @@ export async function loadSettings(path: string): Promise<LoadedSettings> {
   let isLink = false;
   try {
     // The gate looks in every folder above the open one before each step, and nearly all have no such file.
-    isLink = (await lstat(path)).isSymbolicLink();
+    const entry = await entryAt(path);
+    if (!entry) return {};
+    isLink = entry.isSymbolicLink();
     return { file: await loadTextFile(path, { limit: SIZE_LIMIT }) };
   } catch (error) {
     if (!isMissing(error)) return { failure: messageOf(fileError('read', path, error)) };
