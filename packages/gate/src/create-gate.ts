@@ -23,6 +23,7 @@ import { createSurveyStarter } from './rules/versions.ts';
 import { createGuard } from './sandbox/guard.ts';
 import { createKnownSecrets } from './secrets/known-secrets.ts';
 import { createRedactor } from './secrets/redactor.ts';
+import { remembering } from './secrets/remembering.ts';
 import { createSmallFileReader, type ReadSmallFile } from './small-files.ts';
 
 export interface GateOptions {
@@ -71,7 +72,7 @@ export function createGate(options: GateOptions): Gate {
   const startSurveys = createSurveyStarter(workspace, files, readRuleFile, user);
   const rules = createFileRules(workspace, startSurveys);
   const secrets = createKnownSecrets(workspace, read, options.processes, (message) => log([message]));
-  const redactor = createRedactor(closing.signal);
+  const redactor = remembering(createRedactor(closing.signal), workspace);
   const gatherAvailability = gathered(() => readAvailability(files, workspace.folder));
   const requests = createOpenRequests(availability, workspace.trust, log);
   const tools: ClearingTools = { workspace, judge: judgeAll, rules, knownSecrets: secrets.current, redactor };
@@ -108,7 +109,11 @@ export function createGate(options: GateOptions): Gate {
     const original = wholeText ?? (await workspace.documents.read(path));
     const how = { path: displayPath(workspace.folder, path), known: await secrets.current([path]) };
     const redacted = await redactor(original, how);
-    const restore: FileView['restore'] = (edit) => restoreSecrets(original, redacted, edit, how);
+    // Only these count in the edited text: a model's rename must still leave a secret recognisable by itself.
+    const remembered = redacted.spans.flatMap(({ kind, start, end }) =>
+      kind === 'remembered' ? original.slice(start, end) : [],
+    );
+    const restore: FileView['restore'] = (edit) => restoreSecrets(original, redacted, edit, { ...how, remembered });
     return { ...clearedText(redacted), path, original, redacted, restore };
   }
 

@@ -33,12 +33,18 @@ export interface EditParts {
   admission: Admission;
 }
 
+/** What is hidden only because it is remembered would show in the next window, so it counts. */
+function timesShown({ text, original, redacted }: FileView, secret: string): number {
+  const remembered = redacted.spans.filter(({ kind }) => kind === 'remembered');
+  return [text, ...remembered.map(({ start, end }) => original.slice(start, end))].join('\n').split(secret).length - 1;
+}
+
 /** Whether `view` shows a secret of `base` more often than any of the views that are known to be safe. */
 export function revealsSecret(base: FileView, view: FileView, safe: readonly FileView[] = [base]): boolean {
   const secrets = base.redacted.spans.flatMap(({ start, end }) => base.original.slice(start, end).split(/\s*\n\s*/));
   return [...new Set(secrets)].filter(Boolean).some((secret) => {
-    const shown = view.text.split(secret).length;
-    return shown > 1 && safe.every(({ text }) => shown > text.split(secret).length);
+    const shown = timesShown(view, secret);
+    return shown > 0 && safe.every((other) => shown > timesShown(other, secret));
   });
 }
 

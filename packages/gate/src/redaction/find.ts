@@ -4,6 +4,7 @@ import { findKnownSecrets, type KnownSecrets } from './known.ts';
 import { findKubernetesSecrets } from './kubernetes.ts';
 import { NAME_CUES } from './names.ts';
 import { findPrivateKeys, PRIVATE_KEY_CUES } from './private-keys.ts';
+import { findRemembered } from './remembered.ts';
 import { findSettings } from './settings.ts';
 import { countLeading, mergeSpans, type Span } from './spans.ts';
 import { syntaxOf } from './syntax.ts';
@@ -13,6 +14,8 @@ export interface RedactOptions {
   /** The file that the text comes from. Leave it out for a question, a log or a command's output. */
   readonly path?: string;
   readonly known?: KnownSecrets;
+  /** Values that an earlier version of this file showed to be secrets. */
+  readonly remembered?: readonly string[];
 }
 
 const CUES = cueTable([PRIVATE_KEY_CUES, TOKEN_CUES, CREDENTIAL_CUES, NAME_CUES]);
@@ -24,7 +27,7 @@ export function findSecrets(text: string, options: RedactOptions = {}): Span[] {
   return text.includes(ESCAPE) ? findBetweenColourCodes(text, options) : findInPlainText(text, options);
 }
 
-function findInPlainText(text: string, { path, known }: RedactOptions): Span[] {
+function findInPlainText(text: string, { path, known, remembered = [] }: RedactOptions): Span[] {
   const found: Span[] = [];
   const [keys = [], tokens = [], credentials = [], names = []] = findCues(text, CUES);
   findPrivateKeys(text, keys, found);
@@ -33,7 +36,7 @@ function findInPlainText(text: string, { path, known }: RedactOptions): Span[] {
   findSettings(text, syntaxOf(path), names, found);
   findKubernetesSecrets(text, found);
   if (known) findKnownSecrets(text, known, found);
-  return mergeSpans(found);
+  return mergeSpans(found.concat(findRemembered(text, remembered)));
 }
 
 /** A program that highlights its output puts colour codes in the middle of tokens, so the search goes without them. */

@@ -1,6 +1,6 @@
 export const PLACEHOLDER = '[redacted]';
 
-export type SecretKind = 'private key' | 'token' | 'setting' | 'credentials' | 'known';
+export type SecretKind = 'private key' | 'token' | 'setting' | 'credentials' | 'known' | 'remembered';
 
 /** Offsets in UTF-16 code units; `end` is exclusive. */
 export interface TextRange {

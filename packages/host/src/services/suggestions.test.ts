@@ -45,6 +45,16 @@ describe('inline suggestions', () => {
     await expect(host.suggestions.complete({ ...call, version: 99 })).rejects.toMatchObject({ code: 'stale' });
   });
 
+  it('keeps a secret hidden while the name that tells it is retyped, whether it was saved or only typed', async () => {
+    const { host, server, type, prompt } = await start({ files: { 'a.ts': 'const password = "k9!Xw2q";\n' } });
+    server.always('<insert></insert>');
+    const pauseAt = async (text: string) => host.suggestions.complete({ ...(await type('a.ts', text)), ...now });
+    await pauseAt(`const pa▌ = "k9!Xw2q";\nconst apiKey = "${PASSWORD}";\n`);
+    await pauseAt(`const p = "k9!Xw2q";\nconst a▌ = "${PASSWORD}";\n`);
+    expect(prompt()).toContain('const p = "[redacted]";\nconst a<CURSOR> = "[redacted]";');
+    expect(server.chats.map(({ raw }) => /k9!Xw2q|tr0ub4dor/.test(raw))).toEqual([false, false]);
+  });
+
   it('sends nothing when it is cancelled before the pause ends', async () => {
     const { host, server, type } = await start();
     const [caret, typing] = [await type('a.ts', 'x = ▌'), new AbortController()];
