@@ -49,7 +49,7 @@ test('a commit message and a pull request are written, and no text of the user i
   const button = (name) => page.getByRole('button', { name, exact: true });
   ide.write('a.txt', 'two\n');
   repository.git('add', '--all');
-  await expect(page.getByRole('menubar')).toBeVisible();
+
   await page.keyboard.press('Control+Shift+G');
 
   const message = page.getByRole('textbox', { name: 'Commit message' });

@@ -79,8 +79,7 @@ export const test = base.extend<{ server: ModelServer; openChat: (options?: Laun
         await launch({ ...options, settings: { ...server.settings('openai'), ...options.settings } }),
         server,
       );
-      await expect(chat.page.getByRole('menubar')).toBeVisible();
-      if (options.open) await expect(chat.editor).toBeVisible();
+
       await chat.page.keyboard.press('Control+Alt+I');
       await expect(chat.box).toBeFocused();
       return chat;

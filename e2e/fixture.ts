@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { type Files, scratchFolder, scratchUserData, writeFiles } from '@codalus/testkit';
 import { type BrowserContext, test as base, expect, type Page } from '@playwright/test';
 import { browserDoor, type Door, desktopDoor, type Started } from './doors.ts';
+import { dialogsClosed } from './workbench.ts';
 
 export { expect };
 
@@ -66,21 +67,17 @@ function installHooks(): void {
   Object.assign(window, hooks);
 }
 
+/** Keys are lost until the workbench is drawn. */
+function workbenchShown(page: Page): Promise<void> {
+  return page.locator('.shell').waitFor({ timeout: 30_000 });
+}
+
 async function runCommand(page: Page, title: string): Promise<void> {
-  const input = page.locator('[role=combobox]:focus');
-  // Right after a start, the key can arrive before the workbench listens for it.
-  await expect(async () => {
-    if (!(await input.count())) await page.keyboard.press('ControlOrMeta+Shift+P');
-    await expect(input).toBeVisible({ timeout: 1000 });
-  }).toPass({ timeout: 15_000, intervals: [0] });
-  const [prefix, option] = [await input.inputValue(), page.getByRole('option').filter({ hasText: title }).first()];
-  // The palette lists what could run when the text was typed, and some commands wait for the host's first answers.
-  await expect(async () => {
-    await input.fill(prefix);
-    await input.fill(prefix + title);
-    await expect(option).toBeVisible({ timeout: 1000 });
-  }).toPass({ timeout: 15_000, intervals: [0] });
-  await option.click();
+  await workbenchShown(page);
+  await dialogsClosed(page);
+  await page.keyboard.press('ControlOrMeta+Shift+P');
+  await page.getByRole('combobox', { name: 'Command Palette' }).fill(`>${title}`);
+  await page.getByRole('option').filter({ hasText: title }).first().click();
 }
 
 function createLauncher(door: Door): { launch(options?: LaunchOptions): Promise<Ide>; finish(): Promise<string[]> } {
@@ -111,10 +108,14 @@ function createLauncher(door: Door): { launch(options?: LaunchOptions): Promise<
       const args = [`--user-data-dir=${userDataDir}`, ...(trust ? ['--trust'] : []), '--'];
       const next = await door({ args: [...args, ...(noFolder ? [] : [folder]), ...targets], env, noFolder, prepare });
       running.add(next);
+      await workbenchShown(next.page);
       return next;
     }
 
     let started = await start(open.map(path));
+    // The last file has loaded, as text, as a picture or as a notice.
+    const loaded = '.editor-group.active :is(.monaco-editor.focused, .empty-state, img)';
+    if (open.length > 0) await started.page.locator(loaded).first().waitFor();
     const setOffline = (offline: boolean): Promise<void> =>
       ide.page.evaluate((value) => (window as unknown as PageHooks).setOffline(value), offline);
 

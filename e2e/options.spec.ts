@@ -50,6 +50,9 @@ test('a rebound key runs its command, and the old key no longer does', async ({ 
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Use This Key' }).click();
   await expect(page.getByRole('button', { name: 'Reset the keys of Delete Line' })).toBeEnabled();
+  await page.setViewportSize({ width: 620, height: 600 });
+  const parts = page.locator('.options-body, .key-list .label');
+  expect(await parts.evaluateAll((all) => all.map((part) => part.scrollWidth - part.clientWidth))).toEqual([0, 0]);
 
   await editorTabs(page).first().click();
   await typeAtStart(page, 'one', '1');

@@ -75,6 +75,10 @@ test('an outside change reloads a clean editor, and asks on one with unsaved tex
   ide.write('a.txt', 'fourth\n');
   await expect(page.locator('.monaco-diff-editor')).toContainText('fourth');
 
+  await editorText(page).getByText('second').click();
+  await page.keyboard.press('F7');
+  await expect(page.getByRole('list', { name: /^Accessible Diff Viewer/ })).toContainText('fourth');
+  await page.keyboard.press('Escape');
   await ide.command('Editor: Find');
   await expect(page.getByRole('textbox', { name: 'Find' })).toBeFocused();
 

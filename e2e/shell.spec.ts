@@ -142,3 +142,33 @@ test('what is typed while a view loads reaches it whole', async ({ launch }) => 
   await expect(page.getByRole('textbox', { name: 'Search' })).toBeVisible();
   await expect(page.getByRole('combobox')).toBeFocused();
 });
+
+test('a file that loads late takes the focus only if the user stayed, and an open palette follows it', async ({
+  launch,
+}) => {
+  const { page } = await launch({ files: { 'a.txt': 'first', 'b.txt': 'second' } });
+  await page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (message) {
+      if (!String(message).includes('"domain":"documents","method":"open"')) send.call(this, message);
+      else addEventListener('release', () => send.call(this, message), { once: true });
+    };
+  });
+  const release = () => page.evaluate(() => dispatchEvent(new Event('release')));
+
+  await explorerRow(page, 'a.txt').dblclick();
+  await page.keyboard.press('ControlOrMeta+Shift+P');
+  await page.keyboard.insertText('Change Line Endings');
+  await expect(page.getByText('No command matches.')).toBeVisible();
+  await release();
+  await expect(page.getByRole('option')).toHaveText(['File: Change Line Endings…']);
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('textbox', { name: 'a.txt' })).toBeFocused();
+
+  await explorerRow(page, 'b.txt').dblclick();
+  await page.keyboard.press('ControlOrMeta+Shift+F');
+  await expect(page.getByRole('textbox', { name: 'Search' })).toBeFocused();
+  await release();
+  await expect(editorText(page)).toHaveText('second');
+  await expect(page.getByRole('textbox', { name: 'Search' })).toBeFocused();
+});

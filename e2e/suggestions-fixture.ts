@@ -54,7 +54,7 @@ export const test = base.extend<{ edit: (options: LaunchOptions) => Promise<Edit
       const settings = { ...server.settings('openai'), 'ai.completions.delayMilliseconds': 50, ...options.settings };
       const editing = editingIn(await launch({ ...options, settings }), server);
       await expect(editing.page.getByRole('button', { name: /^AI: / })).toBeVisible();
-      await expect(editing.page.locator('.monaco-editor.focused')).toBeVisible();
+
       return editing;
     });
   },

@@ -32,9 +32,7 @@ async function withTerminal(
   options: LaunchOptions = {},
 ): Promise<Ide> {
   const ide = await launch({ ...options, settings: { ...BASH, ...options.settings } });
-  await expect(ide.page.getByRole('tree', { name: 'Explorer' })).toBeAttached();
-  // A file takes the focus when it has loaded.
-  if (options.open) await expect(ide.page.getByRole('textbox', { name: options.open.at(-1) })).toBeFocused();
+
   await ide.page.keyboard.press('Control+`');
   await expectPrompt(ide.page);
   return ide;

@@ -12,6 +12,11 @@ export const explorerRow = (page: Page, name: string): Locator =>
     .getByRole('treeitem')
     .filter({ has: page.getByText(name, { exact: true }) });
 
+/** What a dialog does shows a moment before it closes, and until then it keeps the keys and the focus. */
+export function dialogsClosed(page: Page): Promise<void> {
+  return expect(page.locator('dialog:modal')).toHaveCount(0);
+}
+
 /** Types at the very start of the active editor, once it shows the given text. */
 export async function typeAtStart(page: Page, shown: string, text: string): Promise<void> {
   await expect(editorText(page)).toContainText(shown);

@@ -71,6 +71,11 @@ export function resizeDock(dock: Dock, size: number): void {
   setLayout(dock, 'size', Math.round(size));
 }
 
+/** Whether the element is in a dialog, quick pick or menu. These keep the focus, and give it back when they close. */
+export function isInPopup(element: Element | null): boolean {
+  return Boolean(element?.closest('dialog, .quick-pick, .menu'));
+}
+
 /** Focuses the container's text editor or its element marked `data-autofocus`, and says whether there was one. */
 export function focusWithin(container: Element | null): boolean {
   const candidates = container?.querySelectorAll<HTMLElement>('[data-autofocus], .native-edit-context, .inputarea');

@@ -19,6 +19,8 @@ export interface PickSource {
   placeholder?: string;
   /** Shown when there are no items. */
   emptyText?: string;
+  /** The list follows the reactive values that `items` reads. */
+  live?: boolean;
   /** `update` shows a first part early. The signal aborts on the next keystroke. */
   items(query: string, signal: AbortSignal, update: (items: PickItem[]) => void): PickItem[] | Promise<PickItem[]>;
 }

@@ -1,3 +1,5 @@
+import { isInPopup } from '../core/layout.ts';
+import { forgoFocus } from './tabs.ts';
 import './editors.css';
 import { createEffect, createMemo, For, type JSX, Show } from 'solid-js';
 import { focusWithin } from '../core/layout.ts';
@@ -33,7 +35,7 @@ function CustomTab(props: { tab: Tab }): JSX.Element {
               createEffect(() => {
                 const request = revealRequest();
                 if (request?.tabId !== props.tab.id) return;
-                if (request.focus && !focusWithin(element)) element.focus();
+                if (request.focus && !isInPopup(document.activeElement) && !focusWithin(element)) element.focus();
                 clearRevealRequest();
               });
               return <Content tab={props.tab} />;
@@ -51,14 +53,27 @@ function EditorGroup(props: { group: Group }): JSX.Element {
   const textTab = createMemo(() => (tab()?.kind === 'file' ? tab() : undefined));
   const hasShownText = createMemo((before) => before === true || textTab() !== undefined);
   const activate = (): void => updateLayout((draft) => Object.assign(draft, { activeGroupId: group.id }));
+  let element!: HTMLDivElement;
+
+  // The group holds the focus while its tab loads. Keys then miss the last place, and a move elsewhere is noticed.
+  const awaitsFocus = (): boolean => revealRequest()?.focus === true && revealRequest()?.tabId === tab()?.id;
+  const holdFocus = (): void => void (awaitsFocus() && !isInPopup(document.activeElement) && element.focus());
+  createEffect(() => awaitsFocus() && queueMicrotask(holdFocus));
+  function onFocusOut({ relatedTarget: next }: FocusEvent): void {
+    if (awaitsFocus() && next instanceof Element && !element.contains(next) && !isInPopup(next)) forgoFocus();
+  }
+
   return (
     <div
+      ref={element}
       class="editor-group"
       tabIndex={-1}
       data-group={group.id}
       classList={{ active: editorLayout.activeGroupId === group.id }}
       style={{ 'flex-grow': 100 * group.share }}
+      on:focus={() => focusWithin(element)}
       on:focusin={activate}
+      on:focusout={onFocusOut}
       on:pointerdown={activate}
       {...tabDropTarget(group.id)}
     >

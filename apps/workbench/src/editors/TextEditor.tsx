@@ -1,6 +1,7 @@
 import { createEffect, createMemo, type JSX, on, onCleanup, onMount, Show, untrack } from 'solid-js';
 import { attempt } from '../core/commands.ts';
 import { contributed } from '../core/feature.ts';
+import { isInPopup } from '../core/layout.ts';
 import { menuEntries, showMenu } from '../core/menus.ts';
 import { type CodeEditor, clearGroupEditor, noteSelectionChange, setGroupEditor } from './active.ts';
 import { DocumentBanner, NoText } from './DocumentNotices.tsx';
@@ -82,8 +83,7 @@ export function TextEditor(props: { groupId: string; tab: Tab | undefined }): JS
           editor.setSelection(request.selection, 'jump');
           editor.revealRangeInCenterIfOutsideViewport(request.selection, monaco.editor.ScrollType.Immediate);
         }
-        // The file may have taken a while, and a dialog or quick pick opened since keeps the focus.
-        if (request.focus && !document.activeElement?.closest('dialog, .quick-pick, .menu')) editor.focus();
+        if (request.focus && !isInPopup(document.activeElement)) editor.focus();
         clearRevealRequest();
       });
     });

@@ -8,8 +8,16 @@ import { IInstantiationService } from 'monaco-editor/platform/instantiation/comm
 import { monaco } from './monaco.ts';
 
 const DiffEditor = standaloneOf(DiffEditorWidget);
-// Makes Monaco read its keys again, now that the diff editor's are among them.
-monaco.editor.addKeybindingRules([]).dispose();
+// With the caret on a word, these keys would go to its next occurrence instead. Adding them also makes Monaco read
+// its keys again, now that the diff editor's are among them.
+monaco.editor.addKeybindingRules([
+  { keybinding: monaco.KeyCode.F7, command: 'editor.action.accessibleDiffViewer.next', when: 'isInDiffEditor' },
+  {
+    keybinding: monaco.KeyMod.Shift | monaco.KeyCode.F7,
+    command: 'editor.action.accessibleDiffViewer.prev',
+    when: 'isInDiffEditor',
+  },
+]);
 
 /**
  * Each new editor points Monaco's tooltips at its own services, and those of a diff end with it. Every list that

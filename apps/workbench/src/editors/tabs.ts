@@ -63,6 +63,11 @@ export const editorLayout: Readonly<EditorLayout> = layout;
 export const revealRequest = request;
 export const clearRevealRequest = (): void => void setRequest(undefined);
 
+/** The user has gone elsewhere while the tab was loading, so it is to leave the focus there. */
+export function forgoFocus(): void {
+  setRequest((pending) => (pending?.focus ? { ...pending, focus: false } : pending));
+}
+
 export function updateLayout(change: (draft: EditorLayout) => void): void {
   setLayout(produce(change));
 }

@@ -1,5 +1,18 @@
 import { codeOf, messageOf } from '@codalus/protocol';
-import { batch, createEffect, createMemo, createSignal, For, type JSX, on, onCleanup, onMount, Show } from 'solid-js';
+import {
+  batch,
+  createComputed,
+  createEffect,
+  createMemo,
+  createSignal,
+  For,
+  type JSX,
+  on,
+  onCleanup,
+  onMount,
+  Show,
+  untrack,
+} from 'solid-js';
 import { attempt } from '../core/commands.ts';
 import { type OpenPick, openPick, type PickItem } from '../core/quick-pick.ts';
 import { Highlighted } from '../ui/Highlighted.tsx';
@@ -22,9 +35,13 @@ function QuickPick(props: { pick: OpenPick }): JSX.Element {
   let itemsAreCurrent = false;
 
   function show(found: PickItem[], done: boolean): void {
+    // When a live list changes, the rows that stay keep their elements, and one that the user moved to stays chosen.
+    const known = new Map(itemsAreCurrent && mode()?.source.live ? items().map((item) => [item.label, item]) : []);
+    const rows = found.slice(0, MOST_ROWS).map((item) => known.get(item.label) ?? item);
+    const index = known.size > 0 && active() > 0 ? rows.indexOf(items()[active()] as PickItem) : active();
     batch(() => {
-      setItems(found.slice(0, MOST_ROWS));
-      setActive((index) => (itemsAreCurrent && index < found.length ? index : 0));
+      setItems(rows);
+      setActive(itemsAreCurrent && rows[index] ? index : 0);
       setBusy(!done);
     });
     itemsAreCurrent = done || found.length > 0;
@@ -32,8 +49,7 @@ function QuickPick(props: { pick: OpenPick }): JSX.Element {
   }
 
   async function search(signal: AbortSignal): Promise<void> {
-    const found = mode();
-    itemsAreCurrent = false;
+    const found = untrack(mode);
     setBusy(true);
     try {
       const update = (early: PickItem[]): void => void (signal.aborted || show(early, false));
@@ -50,10 +66,15 @@ function QuickPick(props: { pick: OpenPick }): JSX.Element {
     on(text, () => {
       setProblem(undefined);
       acceptOnArrival = false;
+      itemsAreCurrent = false;
       if (pick.input) return;
-      const controller = new AbortController();
-      onCleanup(() => controller.abort());
-      void search(controller.signal);
+      createComputed(() => {
+        const controller = new AbortController();
+        onCleanup(() => controller.abort());
+        const start = (): void => void search(controller.signal);
+        if (untrack(mode)?.source.live) start();
+        else untrack(start);
+      });
     }),
   );
   createEffect(() => document.getElementById(`pick-${active()}`)?.scrollIntoView({ block: 'nearest' }));

@@ -60,8 +60,8 @@ function lineItems(query: string): PickItem[] {
 
 export const paletteFeature: Feature = {
   quickModes: [
-    { prefix: '>', emptyText: 'No command matches.', items: commandItems },
-    { prefix: ':', emptyText: 'With a file open, type a line number, or line:column.', items: lineItems },
+    { prefix: '>', emptyText: 'No command matches.', live: true, items: commandItems },
+    { prefix: ':', emptyText: 'With a file open, type a line number, or line:column.', live: true, items: lineItems },
   ],
   commands: [
     {
