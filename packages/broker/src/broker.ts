@@ -1,11 +1,11 @@
-import { posix } from 'node:path';
 import { type Gate, toRedactedRange } from '@codalus/gate';
-import { CodalusError, isUntitled, type Review } from '@codalus/protocol';
+import { isUntitled, type Review } from '@codalus/protocol';
 import type { TextDocument, Workspace } from '@codalus/workspace';
 import type { ChangeHistory, TurnKey } from './checkpoints/types.ts';
 import { createAdmission, type FileVersion, type Purpose } from './edits/admission.ts';
 import { type AppliedFile, applyChange } from './edits/application.ts';
 import { createHolds } from './edits/holds.ts';
+import { resolveModelPath } from './edits/model-path.ts';
 import { type Operation, type Prepared, prepare } from './edits/preparation.ts';
 import type { Approvals } from './permissions/index.ts';
 import { UNBIDDEN } from './permissions/permissions.ts';
@@ -176,15 +176,7 @@ export function createBroker({ workspace, gate, reviews, checkpoints, verdict, i
       how.save = true;
     },
 
-    resolve(path) {
-      if (/^~|\p{Cc}|\p{Bidi_Control}|\/$/u.test(path)) {
-        throw new CodalusError('bad-path', `${JSON.stringify(path)} is not the name of a file in the open folder.`);
-      }
-      if (/^(\/|[a-z]:\/)/i.test(path)) return posix.normalize(path);
-      if (folder === undefined)
-        throw new CodalusError('no-folder', `Open a folder first: ${path} has no place without one.`);
-      return posix.join(folder, path);
-    },
+    resolve: (path) => resolveModelPath(folder, path),
 
     async propose(given, signal) {
       const { after, change } = await prepareChange(given);

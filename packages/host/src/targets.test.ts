@@ -30,6 +30,14 @@ test('a file named through a link to the folder is a file of that folder', () =>
   });
 });
 
+test.runIf(process.platform === 'linux')('a name in another case is spelled as the disk has it', () => {
+  const cwd = scratchFolder({ 'README.md': '' });
+  // The links stand for a disk that ignores case, and for a file that really has two names.
+  for (const name of ['readme.md', 'index.md']) symlinkSync('README.md', `${cwd}/${name}`);
+  const { files } = resolveTargets(['readme.md', 'index.md'], cwd);
+  expect(files).toEqual([{ path: `${cwd}/README.md` }, { path: `${cwd}/index.md` }]);
+});
+
 test('without a folder, the fallback applies', () => {
   const cwd = scratchFolder();
   expect([resolveTargets([], cwd).folder, resolveTargets([], cwd, cwd).folder]).toEqual([undefined, cwd]);

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { CodalusError, type FileTarget, isInside } from '@codalus/protocol';
-import { toContractPath } from '@codalus/system';
+import { spelledAsOnDisk, toContractPath } from '@codalus/system';
 import { resolveFolder } from './folder.ts';
 
 /** A name that exists is taken whole, so a file may be called `12:30`. Compilers end a position with another colon. */
@@ -30,7 +30,7 @@ export function resolveTargets(
   // A file named through a link to the folder must be the same document that the Explorer opens.
   function inFolder(path: string): string {
     const inside = given && folder && isInside(toContractPath(given), toContractPath(path));
-    return toContractPath(inside ? resolve(folder, relative(given, path)) : path);
+    return spelledAsOnDisk(toContractPath(inside ? resolve(folder, relative(given, path)) : path));
   }
 
   const files = targets.filter((target) => !folders.includes(target));

@@ -1,5 +1,6 @@
 export * from './credentials/index.ts';
 export * from './network/index.ts';
 export * from './processes/index.ts';
+export * from './spelling.ts';
 export * from './storage/index.ts';
 export * from './token.ts';

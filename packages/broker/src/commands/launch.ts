@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Command, Processes } from '@codalus/system';
+import { type Command, type Processes, powerShellArguments } from '@codalus/system';
 import type { Sandboxed, SandboxOptions } from '@codalus/system/sandbox';
 import type { CommandSources } from './types.ts';
 
@@ -11,7 +11,7 @@ export async function inShell(processes: Processes, line: string, cwd: string): 
     return { program, args: ['-c', line, basename(program)], cwd };
   }
   const program = (await processes.find('pwsh')) ?? 'powershell';
-  return { program, args: ['-NoLogo', '-NoProfile', '-Command', line], cwd };
+  return { program, args: powerShellArguments(line), cwd };
 }
 
 /** Readies a command in the project's environment. If its sandbox can't be made, it fails and doesn't run outside. */

@@ -10,7 +10,7 @@ import {
   labelOf,
   parentPath,
 } from '@codalus/protocol';
-import { explained, resolveLinks } from '@codalus/system';
+import { explained, resolveLinks, spelledAsOnDisk } from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
 import { IGNORE_FILES } from '../warnings.ts';
 
@@ -98,8 +98,9 @@ export function createAdmission({ folder, documents }: Workspace, gate: Gate): A
     nameOf,
     admit,
 
-    async read(path, purpose) {
-      await admit(path, purpose);
+    async read(given, purpose) {
+      await admit(given, purpose);
+      const path = isUntitled(given) ? given : spelledAsOnDisk(given);
       const text = await documents.read(path).catch((error: unknown) => {
         if (codeOf(error) !== 'missing') throw error;
       });

@@ -58,7 +58,7 @@ function pathsIn(given: string): string[] {
 /** Refuses a file that is outside the folder, or never sent. */
 export async function admitted({ context }: Looking, given: string, purpose: 'read' | 'change'): Promise<FileVersion> {
   const broker = await context.use(brokerPart);
-  return broker.read(broker.resolve(process.platform === 'win32' ? given.replaceAll('\\', '/') : given), purpose);
+  return broker.read(broker.resolve(given), purpose);
 }
 
 async function onlySent({ gate, folder }: Looking, paths: readonly string[]): Promise<string[]> {

@@ -1,5 +1,4 @@
-import { resolve } from 'node:path';
-import { toContractPath } from '@codalus/system';
+import { runtimeFiles } from '@codalus/system';
 import type { HostContext } from '../context.ts';
 
 export interface AgentChat {
@@ -48,11 +47,9 @@ export async function openAgentEndpoint(context: HostContext, chat: AgentChat): 
 
   const name = 'codalus';
   const env = pairsOf({ ...relay.env, ELECTRON_RUN_AS_NODE: '1' });
-  // Electron's libraries lie beside its program, or on macOS beside that program's folder.
-  const levelsUp = process.platform === 'darwin' ? '../..' : '..';
   return {
     http: { type: 'http', name, url, headers: pairsOf({ Authorization: `Bearer ${token}` }) },
     stdio: { name, command: process.execPath, args: relay.args, env },
-    readable: [toContractPath(process.versions.electron ? resolve(process.execPath, levelsUp) : process.execPath)],
+    readable: [runtimeFiles()],
   };
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { joinPath } from '@codalus/protocol';
 
 /** A script's address without what it may carry: a query's tokens, or the whole code of a `data:` URL. */
 export function shownOrigin(origin: string): string {
@@ -12,5 +13,5 @@ export function fileBehind(origin: string | undefined, folder: string | undefine
   const decoded = path.replace(/(%[\da-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll('%', ''), 'hex').toString());
   // Vite spells out a whole path, and webpack starts the project's part with a dot.
   if (decoded.startsWith('/@fs/')) return posix.normalize(decoded.replace(/^\/@fs(\/(?=\w:))?/, ''));
-  return posix.join(folder, posix.normalize(`/${decoded.replace(/^.*?\/\.\//, '')}`));
+  return joinPath(folder, posix.normalize(`/${decoded.replace(/^.*?\/\.\//, '')}`).slice(1));
 }

@@ -22,6 +22,13 @@ export function nodeScript(script: string, args: readonly string[] = [], env: En
   };
 }
 
+/** Has PowerShell run a line whose output is read from a pipe. */
+export function powerShellArguments(line: string): string[] {
+  // Left to itself it writes in a legacy code page, and Windows PowerShell refuses every script, `npm.ps1` included.
+  const inUtf8 = 'try { [Console]::OutputEncoding = [Text.UTF8Encoding]::new() } catch {}';
+  return ['-NoLogo', '-NoProfile', '-ExecutionPolicy', 'RemoteSigned', '-Command', `${inUtf8}; ${line}`];
+}
+
 /** The command as a person would type it, for showing only. */
 export function describeCommand({ program, args = [] }: Invocation): string {
   return [program, ...args].map((word) => (/^[\w@%+=:,./\\-]+$/.test(word) ? word : JSON.stringify(word))).join(' ');

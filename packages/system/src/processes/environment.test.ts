@@ -14,6 +14,14 @@ test("what `npm start` added goes, and the user's own npm settings stay", () => 
   expect(withoutInternals({ PATH, npm_config_prefix: '/mine' })).toEqual({ PATH, npm_config_prefix: '/mine' });
 });
 
+test("what an AppImage's launcher added goes", () => {
+  const APPDIR = '/tmp/.mount_Codalus';
+  const added = { APPDIR, APPIMAGE: '/a/Codalus.AppImage', ARGV0: 'Codalus.AppImage', OWD: '/a' };
+  const lists = { PATH: `${APPDIR}:${APPDIR}/usr/sbin:/usr/bin`, LD_LIBRARY_PATH: `${APPDIR}/usr/lib` };
+  expect(withoutInternals({ ...added, ...lists })).toEqual({ PATH: '/usr/bin' });
+  expect(withoutInternals({ APPDIR, ...lists })).toEqual({ APPDIR, ...lists });
+});
+
 test('on Windows a variable is replaced however it is spelled', () => {
   const inherited = withChanges({}, { Path: 'C:\\old', Temp: 'C:\\temp' }, 'win32');
   expect(withChanges(inherited, { path: 'C:\\new', TEMP: null }, 'win32')).toEqual({ PATH: 'C:\\new' });

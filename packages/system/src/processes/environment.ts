@@ -1,4 +1,5 @@
 import { delimiter } from 'node:path';
+import { isInside } from '@codalus/protocol';
 
 export type Environment = Readonly<Record<string, string>>;
 
@@ -33,11 +34,24 @@ export function pathFolders(environment: Environment): string[] {
   return environment.PATH?.split(delimiter).filter(Boolean) ?? [];
 }
 
-/** The environment as the user had it before Codalus, Electron or npm added to it. */
+/** An AppImage puts its own folders first in these lists, where other programs would pick up its libraries. */
+function addedByAppImage(environment: Environment): EnvironmentChanges {
+  const { APPIMAGE, APPDIR } = environment;
+  if (!APPIMAGE || !APPDIR) return {};
+  const lists = ['PATH', 'LD_LIBRARY_PATH', 'XDG_DATA_DIRS', 'GSETTINGS_SCHEMA_DIR'].map((name) => {
+    const others = environment[name]?.split(':').filter((folder) => !isInside(APPDIR, folder));
+    return [name, others?.join(':') || null];
+  });
+  // zsh would give every program the name in ARGV0.
+  return { ...Object.fromEntries(lists), APPIMAGE: null, APPDIR: null, ARGV0: null, OWD: null };
+}
+
+/** The environment as the user had it before Codalus, Electron, an AppImage or npm added to it. */
 export function withoutInternals(inherited: EnvironmentChanges): Environment {
   const underNpm = inherited.npm_lifecycle_event !== undefined;
   const isOurs = (name: string): boolean => INTERNAL.test(name) || (underNpm && ADDED_BY_NPM.test(name));
-  const kept = withChanges({}, Object.fromEntries(Object.entries(inherited).filter(([name]) => !isOurs(name))));
+  const foreign = withChanges({}, Object.fromEntries(Object.entries(inherited).filter(([name]) => !isOurs(name))));
+  const kept = withChanges(foreign, addedByAppImage(foreign));
   const folders = pathFolders(kept).filter((folder) => !FOLDER_ADDED_BY_NPM.test(folder));
   return withChanges(kept, {
     PATH: underNpm ? folders.join(delimiter) : kept.PATH,

@@ -5,4 +5,5 @@ export { type Environment, type EnvironmentChanges, pathFolders, withChanges } f
 export { endTree } from './process-tree.ts';
 export * from './processes.ts';
 export type { RunOptions, RunResult } from './run.ts';
+export * from './runtime.ts';
 export * from './worker.ts';

@@ -4,6 +4,7 @@ import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { CodalusError } from '@codalus/protocol';
 import { nodeScript } from '../processes/command.ts';
 import { endTree } from '../processes/process-tree.ts';
+import { unpacked } from '../processes/worker.ts';
 import { unlessMissing } from '../storage/file-error.ts';
 import type { Confinement, Policy } from './confinement.ts';
 import type { Mount } from './mounts.ts';
@@ -12,6 +13,9 @@ import { shellWord } from './toolchains.ts';
 
 /** Where people's files are. The rest of the disk is the system's. */
 const PERSONAL = ['/Users', '/Volumes', '/private/tmp', '/private/var/folders', '/private/var/root'];
+
+const inLibrary = (file: string): string =>
+  createRequire(import.meta.url).resolve(`@anthropic-ai/sandbox-runtime/${file}`);
 
 /** Seatbelt only allows and refuses: what Linux would show empty or as a copy can't be read here. */
 export function seatbeltSettings(policy: Policy, proxyPort: number): SandboxRuntimeConfig {
@@ -34,6 +38,8 @@ export function seatbeltSettings(policy: Policy, proxyPort: number): SandboxRunt
       allowLocalPorts: [...(network?.allowedPorts ?? [])],
     },
     allowPty: policy.terminal,
+    // Every Java in the sandbox is told to load this, and would not start if it lay in the app's archive.
+    javaAgentJarPath: unpacked(inLibrary('vendor/java-proxy-agent/srt-proxy-agent.jar')),
   };
 }
 
@@ -63,7 +69,7 @@ export function openSeatbelt(): Confinement {
         `( :\n${policy.prelude.join('\n')}\n) >/dev/null 2>&1`,
         `cd ${shellWord(command.cwd)} && exec ${[command.program, ...(command.args ?? [])].map(shellWord).join(' ')}`,
       ].join('\n');
-      const library = createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime/dist/cli.js');
+      const library = inLibrary('dist/cli.js');
       const { program, args = [], env } = nodeScript(library, ['--settings', `${folder}/settings.json`, '-c', script]);
       return {
         command: {

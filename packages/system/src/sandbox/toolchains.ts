@@ -3,6 +3,7 @@ import { readdir, readFile, realpath } from 'node:fs/promises';
 import { isAbsolute, resolve } from 'node:path';
 import { baseName, isInside, parentPath } from '@codalus/protocol';
 import { type Environment, pathFolders } from '../processes/environment.ts';
+import { runtimeFiles } from '../processes/runtime.ts';
 
 /** What commands need of the programs that the user has installed. */
 export interface Toolchains {
@@ -103,6 +104,7 @@ export async function findToolchains(options: ToolchainOptions): Promise<Toolcha
       ...own.flatMap((folder) => installationOf(folder, home)),
       ...linked.flat(),
       ...installationOf(parentPath(process.execPath), home),
+      runtimeFiles(),
       ...IN_HOME.map((name) => `${home}/${name}`),
       ...NAMED_BY_VARIABLES.flatMap((name) => environment[name] ?? []),
       ...[`${cargo}/registry`, `${goModules}/cache/download`, nuget, browsers],

@@ -13,9 +13,10 @@ import {
   messageOf,
   parentPath,
 } from '@codalus/protocol';
-import { type Environment, toContractPath } from '@codalus/system';
+import { type Environment, powerShellArguments, toContractPath } from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
 import { readJsonc } from '@codalus/workspace/preferences';
+import { PYTHON } from '../projects/detect/python.ts';
 import { configurationFor } from './catalogue.ts';
 
 /** What the variables of `launch.json` and `tasks.json` stand for. */
@@ -54,8 +55,9 @@ export async function readConfigurations(folder: string): Promise<DebugConfigura
 /** VS Code's `node-terminal`, which the guides of many frameworks use, debugs whatever Node a command line starts. */
 function asNodeLaunch({ command, ...entry }: Fields): Fields {
   if (entry.type !== 'node-terminal' || typeof command !== 'string') return { command, ...entry };
-  const [runtimeExecutable, flag] = SYSTEM === 'windows' ? ['powershell', '-Command'] : ['/bin/sh', '-c'];
-  return { ...entry, type: 'node', runtimeExecutable, runtimeArgs: [flag, command], console: 'integratedTerminal' };
+  const [runtimeExecutable, ...runtimeArgs] =
+    SYSTEM === 'windows' ? ['powershell', ...powerShellArguments(command)] : ['/bin/sh', '-c', command];
+  return { ...entry, type: 'node', runtimeExecutable, runtimeArgs, console: 'integratedTerminal' };
 }
 
 function variableValue(name: string, { folder, file, line, environment, python }: Surroundings): string {
@@ -84,7 +86,7 @@ function variableValue(name: string, { folder, file, line, environment, python }
     userHome: environment.HOME ?? homedir(),
     pathSeparator: sep,
     '/': sep,
-    'command:python.interpreterPath': python ?? 'python3',
+    'command:python.interpreterPath': python ?? PYTHON,
   };
   if (!Object.hasOwn(all, name)) throw badLaunchFile(`Codalus can't fill in \${${name}}. Write its value instead.`);
   if (!file && Object.hasOwn(ofFile, name))

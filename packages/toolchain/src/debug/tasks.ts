@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: tasks.json has variables of this form
 import { resolve } from 'node:path';
 import { CodalusError, joinPath } from '@codalus/protocol';
-import { type Command, describeCommand } from '@codalus/system';
+import { type Command, describeCommand, powerShellArguments } from '@codalus/system';
 import * as z from 'zod';
 import type { LaunchTools } from './adapter.ts';
 import { badLaunchFile, entriesIn, fillIn, type Surroundings } from './launch-file.ts';
@@ -48,7 +48,7 @@ function commandOf(task: Task, folder: string): Command | undefined {
   // As in VS Code, the shell reads the arguments too, and only those with a space are quoted.
   const line = [task.command, ...args.map((each) => (/\s/.test(each) ? JSON.stringify(each) : each))].join(' ');
   return process.platform === 'win32'
-    ? { ...place, program: 'powershell', args: ['-Command', line] }
+    ? { ...place, program: 'powershell', args: powerShellArguments(line) }
     : { ...place, program: '/bin/sh', args: ['-c', line] };
 }
 

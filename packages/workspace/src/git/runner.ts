@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { devNull } from 'node:os';
 import { CodalusError, parentPath } from '@codalus/protocol';
 import {
   createBoundedText,
@@ -8,7 +7,6 @@ import {
   type Processes,
   withChanges,
 } from '@codalus/system';
-import { simpleGit } from 'simple-git';
 import { failure, withoutCredentials } from './failures.ts';
 import { createTranscript } from './transcript.ts';
 
@@ -93,6 +91,7 @@ export function createRunner(setup: RunnerOptions): Runner {
   setMaxListeners(0, closed);
 
   async function bytes(args: string[], { signal, limit = DEFAULT_LIMIT, mayFail }: ReadOptions = {}): Promise<Buffer> {
+    const { simpleGit } = await import('simple-git');
     const env = withChanges(await processes.environment(), { ...always, ...pinned, GIT_OPTIONAL_LOCKS: '0' });
     requireTrust();
     const stopping = new AbortController();
@@ -148,7 +147,7 @@ export function createRunner(setup: RunnerOptions): Runner {
       },
     };
     const streams = { stdout: createTranscript(listeners), stderr: createTranscript(listeners) };
-    const withoutHooks = isPaused() && STAGING.has(args[0] ?? '') ? ['-c', `core.hooksPath=${devNull}`] : [];
+    const withoutHooks = isPaused() && STAGING.has(args[0] ?? '') ? ['-c', 'core.hooksPath=/dev/null'] : [];
     const result = await processes.run(
       { program, args: [...withoutHooks, ...args], cwd: root, env: { ...always, ...options.env } },
       { signal, input, onOutput: (text, stream) => streams[stream].write(text) },

@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { displayPath, type FoundFile, isUntitled, joinPath } from '@codalus/protocol';
-import { toContractPath } from '@codalus/system';
+import { spelledAsOnDisk, toContractPath } from '@codalus/system';
 import type { Workspace } from '../workspace.ts';
 import type { FileListing } from './file-listing.ts';
 import { addPaths, type PathList, type RankedPath, rankPaths, unranked } from './file-ranking.ts';
@@ -28,7 +28,8 @@ export async function findFiles(
 
   // A path that is typed out in full opens, even if it is ignored or outside the folder.
   const spelledOut = isAbsolute(absolute(query)) && toContractPath(absolute(query));
-  const named = spelledOut && (folder || isAbsolute(query)) && (await exists(spelledOut)) ? [spelledOut] : [];
+  const named =
+    spelledOut && (folder || isAbsolute(query)) && (await exists(spelledOut)) ? [spelledAsOnDisk(spelledOut)] : [];
 
   const ownList = addPaths([...new Set([...recent, ...documents.unsaved()])].map((path) => displayPath(folder, path)));
   const ownMatches = query === '' ? ownList.paths.map(unranked) : rankPaths(ownList, query, MOST_FOUND);

@@ -1,7 +1,7 @@
 import { readlink, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { type Processes, toContractPath } from '@codalus/system';
+import { type Processes, spelledAsOnDisk, toContractPath } from '@codalus/system';
 
 /** Where a shell has gone with `cd`. Windows doesn't tell. */
 export async function currentFolder(pid: number, processes: Processes): Promise<string | undefined> {
@@ -23,7 +23,7 @@ export async function findNamedFile(name: string, folders: readonly string[]): P
   for (const spelling of spellings) {
     for (const folder of folders) {
       const path = resolve(folder, spelling);
-      if ((await stat(path).catch(() => undefined))?.isFile()) return toContractPath(path);
+      if ((await stat(path).catch(() => undefined))?.isFile()) return spelledAsOnDisk(toContractPath(path));
     }
   }
   return null;
