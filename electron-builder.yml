@@ -21,6 +21,8 @@ asarUnpack:
   - node_modules/@typescript/**
   # The user's own Node.js loads these, to debug TypeScript.
   - node_modules/{tsx,esbuild,@esbuild}/**
+  # Java loads this in the sandbox on macOS.
+  - node_modules/@anthropic-ai/sandbox-runtime/vendor/java-proxy-agent/*.jar
 # Every native module uses Node-API and ships its binaries.
 npmRebuild: false
 extraResources:
@@ -31,17 +33,24 @@ extraResources:
 electronFuses:
   # The `codalus` command, plugins and the terminal on Windows run the app as Node.js.
   runAsNode: true
-  enableNodeOptionsEnvironmentVariable: false
+  # The debugger needs it where no Node.js is installed. Off, it would also take NODE_EXTRA_CA_CERTS from every terminal.
+  enableNodeOptionsEnvironmentVariable: true
   enableNodeCliInspectArguments: false
   onlyLoadAppFromAsar: true
   enableEmbeddedAsarIntegrityValidation: true
   grantFileProtocolExtraPrivileges: false
   resetAdHocDarwinSignature: true
+# The older runtime needs libfuse2, and its launcher always turns Chromium's sandbox off.
+toolsets:
+  appimage: 1.0.3
 linux:
   # `codalus` is the command in resources/bin.
   executableName: codalus-desktop
   syncDesktopName: true
+  # Icon themes have no folder for a picture as large as icon.png.
+  icon: apps/workbench/src/logo.svg
   category: Development
+  mimeTypes: [text/plain]
   target: [tar.gz, AppImage]
   extraResources:
     - from: resources/bin/codalus
@@ -49,21 +58,25 @@ linux:
 # Built with `--linux deb`, which needs a homepage and a maintainer: see the workflow. The builder adds an AppArmor
 # profile that lets the app, and so its sandbox, make user namespaces.
 deb:
+  synopsis: An IDE for working with AI on real code
+  packageCategory: devel
   depends:
-    [
-      libgtk-3-0,
-      libnotify4,
-      libnss3,
-      libxss1,
-      libxtst6,
-      xdg-utils,
-      libatspi2.0-0,
-      libuuid1,
-      libsecret-1-0,
-      bubblewrap,
-      socat,
-    ]
-  recommends: [git]
+    # Under its old name, Ubuntu 24.04 may pick a substitute that Chromium can't use.
+    - libasound2t64 | libasound2
+    - libatspi2.0-0
+    - libgbm1
+    - libgtk-3-0
+    - libnotify4
+    - libnss3
+    - libsecret-1-0
+    - libuuid1
+    - libxss1
+    - libxtst6
+    - xdg-utils
+    - bubblewrap
+    - socat
+  # The second has `gio`, which moves files to the trash.
+  recommends: [git, libglib2.0-bin]
   fpm: [resources/linux/codalus=/usr/bin/codalus]
 mac:
   category: public.app-category.developer-tools

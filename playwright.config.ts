@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from '@playwright/test';
 import { electronPackage, hasDisplay, installedElectron } from './apps/cli/src/desktop/electron.ts';
+import { VIEWPORT } from './e2e/doors.ts';
 import { CHROMIUM_FLAGS, chromiumOnPath } from './packages/testkit/src/browser.ts';
 
 const real = process.env.CODALUS_REAL_TESTS === '1';
@@ -18,7 +19,7 @@ export default defineConfig({
   expect: { timeout: 10_000 },
   reporter: 'list',
   use: {
-    viewport: { width: 1440, height: 900 },
+    viewport: VIEWPORT,
     actionTimeout: 15_000,
     screenshot: 'only-on-failure',
     permissions: ['clipboard-read', 'clipboard-write'],

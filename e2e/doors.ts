@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { resolve } from 'node:path';
 import { checkout, cleanEnvironment, serveCodalus } from '@codalus/testkit';
 import { _electron, type BrowserContext, type Page } from '@playwright/test';
 
@@ -33,6 +34,8 @@ export function browserDoor(context: BrowserContext): Door {
   };
 }
 
+export const VIEWPORT = { width: 1440, height: 900 };
+
 /** What Electron needs to reach the screen, which a clean environment lacks. */
 const DISPLAY_VARIABLES = ['DISPLAY', 'WAYLAND_DISPLAY', 'XAUTHORITY', 'XDG_RUNTIME_DIR'];
 
@@ -41,7 +44,8 @@ export function desktopDoor(executablePath: string): Door {
     const display = Object.entries(process.env).filter(([name]) => DISPLAY_VARIABLES.includes(name));
     const app = await _electron.launch({
       executablePath,
-      args: [checkout, ...args],
+      // On Windows, Playwright puts each argument in quotes, which a final backslash would escape.
+      args: [resolve(checkout), ...args],
       env: cleanEnvironment({ ...Object.fromEntries(display as [string, string][]), ...env }),
     });
     const child = app.process();
@@ -50,12 +54,17 @@ export function desktopDoor(executablePath: string): Door {
       stderr += text;
     });
     await prepare(app.context());
+    const page = await app.firstWindow();
+    await page.setViewportSize(VIEWPORT);
+    // On Windows the child is a shell around the app.
+    const pid = await app.evaluate(() => process.pid);
     return {
-      page: await app.firstWindow(),
+      page,
       async end(how) {
         if (how === 'quit') await app.close();
-        else if (child.kill('SIGKILL')) await once(child, 'exit');
-        return stderr;
+        else if (process.kill(pid, 'SIGKILL')) await once(child, 'exit');
+        // The first page starts before `prepare` can listen to it.
+        return stderr.replace(/^page: (?=.*Content Security Policy)/gm, 'codalus: ');
       },
     };
   };

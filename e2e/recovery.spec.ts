@@ -5,8 +5,8 @@ import { editorTabs, editorText, explorerRow, typeAtStart } from './workbench.ts
 /** Waits until Codalus has stored each text somewhere in its own data. */
 async function stored(ide: Ide, ...texts: string[]) {
   await expect(() => {
-    const files = readdirSync(ide.userDataDir, { recursive: true, withFileTypes: true }).filter((entry) =>
-      entry.isFile(),
+    const files = readdirSync(ide.userDataDir, { recursive: true, withFileTypes: true }).filter(
+      (entry) => entry.isFile() && !entry.parentPath.includes('chromium'),
     );
     const all = files
       .map((file) => readFileSync(`${file.parentPath}/${file.name}`, 'utf8'))

@@ -27,9 +27,19 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-24.04, display: xvfb-run --auto-servernum, targets: --linux deb AppImage }
-          - { os: macos-latest, targets: --mac dmg }
-          - { os: windows-latest, targets: --win nsis }
+          - os: ubuntu-24.04
+            targets: --linux deb AppImage
+            command: codalus
+            display: xvfb-run --auto-servernum
+          # The other test files count on Linux's keys, shell or sandbox, or on the menu bar being in the page.
+          - os: macos-latest
+            targets: --mac dmg
+            command: release/mac-arm64/Codalus.app/Contents/Resources/bin/codalus
+            tests: doors.spec recovery.spec search.spec
+          - os: windows-latest
+            targets: --win nsis
+            command: release/win-unpacked/resources/bin/codalus.cmd
+            tests: doors.spec recovery.spec search.spec
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     defaults:
@@ -41,12 +51,6 @@ jobs:
         with:
           node-version: 24
           cache: npm
-      - name: Install the sandbox and a keyring
-        if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update
-          sudo apt-get install -y bubblewrap socat dbus gnome-keyring libsecret-tools
-          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm run build
       - run: npx install-electron && npx playwright install chromium
       - name: Build the installers
@@ -63,5 +67,16 @@ jobs:
             release/*.AppImage
             release/*.dmg
             release/*.exe
+      - name: Install the deb, and open the app under its AppArmor profile
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y ./release/*.deb dbus gnome-keyring libsecret-tools
+          ${{ matrix.display }} codalus .
+      - name: Run the packed command
+        run: ${{ matrix.command }} gate show README.md | grep Codalus
+      - name: Allow the checkout's sandbox its user namespaces
+        if: runner.os == 'Linux'
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - name: Test on Electron
-        run: ${{ matrix.display }} npx playwright test --project=electron
+        run: ${{ matrix.display }} npx playwright test --project=electron ${{ matrix.tests }}

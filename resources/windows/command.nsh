@@ -1,16 +1,22 @@
 ; Puts the `codalus` command into a folder that Windows has on every user's PATH, so that PATH itself stays untouched.
+!include LogicLib.nsh
 !define CODALUS_COMMAND "$LOCALAPPDATA\Microsoft\WindowsApps\codalus.cmd"
 
 !macro customInstall
+  ; The variable keeps the user's name, which may have letters outside the console's code page, out of the file.
+  StrLen $0 "$LOCALAPPDATA"
+  StrCpy $1 "$INSTDIR" $0
+  ${If} $1 == "$LOCALAPPDATA"
+    StrCpy $1 "$INSTDIR" "" $0
+    StrCpy $1 "%LOCALAPPDATA%$1"
+  ${Else}
+    StrCpy $1 "$INSTDIR"
+  ${EndIf}
   FileOpen $0 "${CODALUS_COMMAND}" w
-  ; The variable keeps a name with letters outside the console's code page out of this file.
-  FileWrite $0 '@"%CODALUS_HOME%\resources\bin\codalus.cmd" %*$\r$\n'
+  FileWrite $0 '@"$1\resources\bin\codalus.cmd" %*$\r$\n'
   FileClose $0
-  WriteRegStr HKCU "Environment" "CODALUS_HOME" "$INSTDIR"
-  SendMessage 0xFFFF 0x001A 0 "STR:Environment" /TIMEOUT=2000 ; HWND_BROADCAST, WM_SETTINGCHANGE
 !macroend
 
 !macro customUnInstall
   Delete "${CODALUS_COMMAND}"
-  DeleteRegValue HKCU "Environment" "CODALUS_HOME"
 !macroend

@@ -1,6 +1,6 @@
 // Packs the app around a file that has only Electron's fuses, which needs no network. The result can't be launched.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { build, checkout, cleanEnvironment, NATIVE_MODULE_CHECK, runCodalus, scratchFolder } from '@codalus/testkit';
 import { extractAll, listPackage } from '@electron/asar';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -13,16 +13,25 @@ describe.runIf(process.platform === 'linux')('the packaged app', () => {
   let app = '';
   let binary = '';
   let listed: string[] = [];
+  // Takes the place of the program that writes a deb, and keeps its arguments.
+  const fpm = `${scratchFolder({ fpm: '#!/bin/sh\nprintf "%s\\n" "$@" >"$0.args"' })}/fpm`;
   const run = (program, args, cwd = checkout) =>
-    execFileSync(program, args, { cwd, env: cleanEnvironment({ NO_UPDATE_NOTIFIER: '1' }), encoding: 'utf8' });
+    execFileSync(program, args, {
+      cwd,
+      env: cleanEnvironment({ NO_UPDATE_NOTIFIER: '1', CUSTOM_FPM_PATH: fpm }),
+      encoding: 'utf8',
+    });
 
   beforeAll(() => {
     build();
+    chmodSync(fpm, 0o755);
     const settings = [
       `-c.electronDist=${scratchFolder({ electron: `${FUSES_START}11111111` })}`,
       `-c.directories.output=${output}`,
+      '-c.extraMetadata.homepage=https://site.example',
+      '-c.linux.maintainer=Test <test@site.example>',
     ];
-    run(process.execPath, ['node_modules/electron-builder/cli.js', '--dir', '--linux', '--publish=never', ...settings]);
+    run(process.execPath, ['node_modules/electron-builder/cli.js', '--linux', 'deb', '--publish=never', ...settings]);
     app = `${output}/${readdirSync(output).find((name) => name.endsWith('-unpacked'))}`;
     const archive = `${app}/resources/app.asar`;
     listed = listPackage(archive, { isPack: true }).map((line) => line.replace(/\s*: /, ' '));
@@ -35,7 +44,7 @@ describe.runIf(process.platform === 'linux')('the packaged app', () => {
     renameSync(`${archive}.folder`, archive);
     const node = `#!/bin/sh\n[ "$ELECTRON_RUN_AS_NODE" = 1 ] && exec '${process.execPath}' "$@"\n`;
     writeFileSync(`${app}/codalus-desktop`, node);
-    run('chmod', ['+x', `${app}/codalus-desktop`]);
+    chmodSync(`${app}/codalus-desktop`, 0o755);
   });
 
   test('holds every built file, with the workers unpacked, and no sources', () => {
@@ -45,17 +54,32 @@ describe.runIf(process.platform === 'linux')('the packaged app', () => {
         .map((file) => `${file.endsWith('.worker.mjs') ? 'unpack' : 'pack'} /apps/${name}/dist/${file}`),
     );
     expect(built).toEqual(expect.arrayContaining(['pack /apps/desktop/dist/preload.cjs']));
+    expect(listed).toContain('pack /apps/cli/bin/package.json');
     expect(built.filter((line) => !listed.includes(line))).toEqual([]);
     expect(listed.filter((line) => /\/apps\/\w+\/src|\/packages\/|\/node_modules\/@codalus/.test(line))).toEqual([]);
     expect(listed.filter((line) => /^pack .*\.node$/.test(line))).toEqual([]);
   });
 
-  test('runs as Node, but takes no code from options, a debugger or outside its archive', () => {
+  test('runs as Node, with its options, but takes no code from a debugger or outside its archive', () => {
     const [runAsNode, , nodeOptions, inspect, integrity, onlyArchive, , filePrivileges] = binary.slice(
       FUSES_START.length,
     );
-    expect([runAsNode, integrity, onlyArchive]).toEqual(['1', '1', '1']);
-    expect([nodeOptions, inspect, filePrivileges]).toEqual(['0', '0', '0']);
+    expect([runAsNode, nodeOptions, integrity, onlyArchive]).toEqual(['1', '1', '1', '1']);
+    expect([inspect, filePrivileges]).toEqual(['0', '0']);
+  });
+
+  test("as a deb, brings the command, an icon, the sandbox's programs and an AppArmor profile", () => {
+    expect(readFileSync(`${fpm}.args`, 'utf8').split('\n')).toEqual(
+      expect.arrayContaining([
+        'bubblewrap',
+        'socat',
+        'resources/linux/codalus=/usr/bin/codalus',
+        `${app}/=/opt/Codalus`,
+        expect.stringContaining('=/usr/share/icons/hicolor/scalable/apps/codalus-desktop.svg'),
+      ]),
+    );
+    const profile = readFileSync(`${app}/resources/apparmor-profile`, 'utf8');
+    expect(profile).toMatch(/"\/opt\/Codalus\/codalus-desktop".*\{\s+userns,/);
   });
 
   test('has a preload that uses nothing of Node', () => {
@@ -68,8 +92,9 @@ describe.runIf(process.platform === 'linux')('the packaged app', () => {
     expect(run(process.execPath, NATIVE_MODULE_CHECK, `${app}/resources/app.asar`)).toBe('ok');
     const unpacked = `${app}/resources/app.asar.unpacked/node_modules`;
     expect(run(`${unpacked}/@vscode/ripgrep-linux-${process.arch}/bin/rg`, ['--version'])).toContain('ripgrep');
-    expect(listed).toEqual(expect.arrayContaining(['unpack /node_modules/tsx/dist/loader.mjs']));
-    const project = scratchFolder({ 'a.ts': 'export const a: string = [1].join();' });
+    expect(listed.filter((line) => line.endsWith('.jar'))).toEqual([expect.stringMatching(/^unpack /)]);
+    const project = scratchFolder({ 'a.ts': 'export const a: string = [1].join(); console.log(a);' });
+    expect(run(process.execPath, ['--import', `${unpacked}/tsx/dist/loader.mjs`, 'a.ts'], project)).toBe('1\n');
     expect(run(`${unpacked}/@typescript/typescript-linux-${process.arch}/lib/tsc`, ['--noEmit', 'a.ts'], project)).toBe(
       '',
     );
