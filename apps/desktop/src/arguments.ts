@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { type LaunchRequest, resolveTargets } from '@codalus/host';
 import { defaultUserDataDir, toContractPath } from '@codalus/system';
@@ -15,7 +16,11 @@ export function readArguments(args: string[], fromCheckout = false): Arguments {
   const { values, positionals } = parseArgs({ args, options, strict: false });
   const path = (value: unknown): string | undefined => (typeof value === 'string' ? resolve(value) : undefined);
   const workspace = path(values.cwd);
-  const targets = resolveTargets(positionals.slice(fromCheckout ? 1 : 0), workspace ?? process.cwd(), workspace);
+  // A Linux file manager may name files by their addresses.
+  const names = positionals
+    .slice(fromCheckout ? 1 : 0)
+    .map((name) => (name.startsWith('file://') ? fileURLToPath(name) : name));
+  const targets = resolveTargets(names, workspace ?? process.cwd(), workspace);
   return {
     userDataDir: toContractPath(path(values['user-data-dir']) ?? defaultUserDataDir()),
     request: { ...targets, trust: values.trust === true },

@@ -3,3 +3,4 @@ export const CONNECT = 'codalus:connect';
 export const PORT = 'codalus:port';
 export const MENU = 'codalus:menu';
 export const COMMAND = 'codalus:command';
+export const ZOOM = 'codalus:zoom';

@@ -5,7 +5,7 @@ function isLink(address: string): boolean {
   return URL.canParse(address) && ['http:', 'https:', 'mailto:'].includes(new URL(address).protocol);
 }
 
-/** A window shows the workbench and nothing else, and nothing keeps it from closing. */
+/** A window shows the workbench and nothing else. */
 export function confine(
   { webContents }: BrowserWindow,
   openWindow: (folder: string | undefined) => void,
@@ -17,8 +17,6 @@ export function confine(
     return { action: 'deny' };
   });
   webContents.on('will-navigate', (event) => isPage(event.url) || event.preventDefault());
-  // Here `preventDefault` means "close anyway": the host keeps unsaved text.
-  webContents.on('will-prevent-unload', (event) => event.preventDefault());
 }
 
 /** A blank window gives no clue by itself. */

@@ -1,8 +1,9 @@
 // Loads the built main and preload files against a stand-in `electron`.
 import { EventEmitter } from 'node:events';
-import { cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { runInNewContext } from 'node:vm';
-import { createClient } from '@codalus/protocol';
+import { createClient, readFrames } from '@codalus/protocol';
 import { build, checkout, scratchFolder, scratchUserData, writeFiles } from '@codalus/testkit';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { createStandIn } from './testkit/electron.ts';
@@ -92,8 +93,8 @@ function connect(electron, window) {
   onTestFinished(() => port.close());
   const client = createClient();
   client.attach({
-    send: (message) => port.postMessage(message),
-    onMessage: (listener) => port.on('message', listener),
+    send: (message) => port.postMessage(JSON.stringify(message)),
+    onMessage: (listener) => port.on('message', readFrames(listener)),
     onClose: (listener) => port.on('close', listener),
   });
   return client.host;
@@ -125,6 +126,10 @@ test('a sandboxed window opens on the folder, and edits and saves a file over it
   expect(await host.window.pickPath({ kind: 'save' })).toBeNull();
   await host.files.delete({ path });
   expect(electron.calls.trashItem).toHaveLength(1);
+
+  const page = loadPage(electron, window);
+  const zoomed = (step) => page.post({ type: 'codalus:zoom', step }) && window.webContents.getZoomLevel();
+  expect([1, 1, -1, 0].map(zoomed)).toEqual([0.5, 1, 0.5, 0]);
 });
 
 test('the scheme serves the workbench with its policy, and the session grants only the clipboard to it', async () => {
@@ -176,7 +181,7 @@ test('a window goes nowhere but the workbench, hands links to the system, and gi
 
 test("a second launch hands over its request and exits, and the first opens it in that folder's window", async () => {
   const [folder, other] = [scratchFolder({ 'a.txt': '' }), scratchFolder()];
-  const second = await load([`${folder}/a.txt:5`], { firstInstance: false });
+  const second = await load([`${pathToFileURL(folder)}/a.txt:5`], { firstInstance: false });
   expect([second.calls.exit, second.calls.BrowserWindow]).toEqual([[[0]], undefined]);
 
   const first = await launch([folder]);
@@ -197,7 +202,11 @@ test('quitting keeps unsaved text, and a plain launch resumes that folder withou
   const { documents } = connect(before, before.windows[0]);
   const baseVersion = (await documents.open({ path })).state.version;
   await documents.edit({ path, baseVersion, edits: [{ from: 0, to: 0, insert: 'x' }], source: 'test' });
+  // Until the page has handed over its last edits it objects, and the window tries again.
+  before.windows[0].pageObjects = vi.fn().mockReturnValueOnce(true);
   before.windows[0].close();
+  expect(before.windows).toHaveLength(1);
+  await expect.poll(() => before.windows).toEqual([]);
   await before.quit();
 
   const after = await launch(['--trust'], { userDataDir: before.userDataDir });
@@ -211,6 +220,17 @@ test('a path that does not exist ends the launch with a message', async () => {
   onTestFinished(() => logged.mockRestore());
   const { calls } = await load(['gone.txt']);
   expect([calls.showErrorBox[0][1], calls.exit]).toEqual(['gone.txt does not exist.', [[1]]]);
+});
+
+test.runIf(realPlatform === 'linux')('an AppImage runs the command after --cli, and opens no window', async () => {
+  const resources = scratchFolder({ 'bin/codalus': '#!/bin/sh\necho "$@" >"$0.args"; exit 3' });
+  chmodSync(`${resources}/bin/codalus`, 0o755);
+  pretend('resourcesPath', resources);
+  vi.stubEnv('APPIMAGE', 'Codalus.AppImage');
+  onTestFinished(vi.unstubAllEnvs);
+  const { calls } = await load(['--no-sandbox', '--cli', 'gate', 'check']);
+  expect(readFileSync(`${resources}/bin/codalus.args`, 'utf8')).toBe('gate check\n');
+  expect(calls).toEqual({ exit: [[3]] });
 });
 
 test("on macOS the page's menus become the menu bar, with the system's clipboard items", async () => {

@@ -1,4 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import { createHostPool, type LaunchRequest } from '@codalus/host';
 import { messageOf } from '@codalus/protocol';
 import { statePath } from '@codalus/system';
@@ -9,9 +11,12 @@ import { desktopPlatform } from './platform.ts';
 import { servePorts } from './ports.ts';
 import { PAGE_SCHEME, servePage } from './session.ts';
 import { createWindows } from './windows.ts';
+import { serveZoom } from './zoom.ts';
 
 /** Enough for a reload to find its host still there. */
 const LINGER_MILLISECONDS = 5000;
+/** An app that never ended would hold the instance lock, and so keep every later one from starting. */
+const QUIT_MILLISECONDS = 15_000;
 
 function report(error: unknown): void {
   console.error(`codalus: Unexpected error: ${(error instanceof Error && error.stack) || messageOf(error)}`);
@@ -30,18 +35,20 @@ async function start(userDataDir: string): Promise<(request: LaunchRequest) => v
   const pool = createHostPool({ platform, userDataDir, lingerMilliseconds: LINGER_MILLISECONDS, onError: report });
   servePage();
   servePorts(pool);
-  installMenus();
+  serveZoom();
   const windows = await createWindows(pool, userDataDir, report);
+  const resume = (): void => windows.show({ files: [], trust: false });
+  installMenus(resume);
 
   const flush = (): Promise<unknown> => Promise.allSettled([pool.dispose(), windows.saved()]);
   // `before-quit` can still be cancelled, and Windows announces a logout to windows only.
   app.on('will-quit', (event) => {
     event.preventDefault();
-    void flush().then(() => app.exit(0));
+    void Promise.race([flush(), delay(QUIT_MILLISECONDS, 0, { ref: false })]).then(() => app.exit(0));
   });
   app.on('browser-window-created', (_, window) => window.on('session-end', () => void flush()));
   app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
-  app.on('activate', (_, hasVisibleWindows) => hasVisibleWindows || windows.show({ files: [], trust: false }));
+  app.on('activate', (_, hasVisibleWindows) => hasVisibleWindows || resume());
   return windows.show;
 }
 
@@ -58,6 +65,8 @@ function launch({ userDataDir, request }: Arguments): void {
     return;
   }
 
+  // The installer gives its shortcuts this name, and the taskbar matches windows to them by it.
+  if (process.platform === 'win32') app.setAppUserModelId('dev.codalus.Codalus');
   protocol.registerSchemesAsPrivileged([
     { scheme: PAGE_SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },
   ]);
@@ -74,10 +83,19 @@ function launch({ userDataDir, request }: Arguments): void {
   });
 }
 
+/** An AppImage has no path that the `codalus` command could be linked to, so `--cli ARGS` runs it from the inside. */
+function runCommandLine(args: string[]): void {
+  const { status, error } = spawnSync(`${process.resourcesPath}/bin/codalus`, args, { stdio: 'inherit' });
+  if (error) report(error);
+  app.exit(status ?? 1);
+}
+
 delete process.env.ELECTRON_RUN_AS_NODE;
 process.on('uncaughtException', report);
 try {
-  launch(readArguments(process.argv.slice(1), process.defaultApp));
+  const commandAt = process.env.APPIMAGE ? process.argv.indexOf('--cli') : -1;
+  if (commandAt > 0) runCommandLine(process.argv.slice(commandAt + 1));
+  else launch(readArguments(process.argv.slice(1), process.defaultApp));
 } catch (error) {
   failToStart(error);
 }

@@ -54,15 +54,19 @@ function pageMenus(page: WebContents, menus: PageItem[]): Item[] {
 }
 
 /** Replaces Electron's default menu, whose Reload and Close would take the editor's keys. */
-export function installMenus(): void {
+export function installMenus(openWindow: () => void): void {
   if (process.platform !== 'darwin') {
     Menu.setApplicationMenu(null);
     return;
   }
   const menusOf = new WeakMap<WebContents, Item[]>();
+  const withoutWindow: Item[] = [
+    { label: 'File', submenu: [{ label: 'New Window', accelerator: 'Shift+Cmd+N', click: openWindow }] },
+    { role: 'editMenu' },
+  ];
   function showFocused(): void {
     const page = BrowserWindow.getFocusedWindow()?.webContents;
-    const menus: Item[] = (page && menusOf.get(page)) ?? [{ role: 'editMenu' }];
+    const menus: Item[] = (page && menusOf.get(page)) ?? withoutWindow;
     const beforeHelp = menus.at(-1)?.label === 'Help' ? -1 : menus.length;
     const template: Item[] = [{ role: 'appMenu' }, ...menus.toSpliced(beforeHelp, 0, { role: 'windowMenu' })];
     Menu.setApplicationMenu(Menu.buildFromTemplate(template));

@@ -1,5 +1,5 @@
 import type { HostPool } from '@codalus/host';
-import { createEmitter, type HostChannel } from '@codalus/protocol';
+import { createEmitter, framesOf, type HostChannel } from '@codalus/protocol';
 import { type IpcMainEvent, ipcMain, MessageChannelMain, type MessagePortMain, type WebFrameMain } from 'electron';
 import { CONNECT, PORT } from './channels.ts';
 import { folderOf, isPage } from './session.ts';
@@ -9,13 +9,20 @@ export function workbenchFrame({ sender, senderFrame }: IpcMainEvent): WebFrameM
   return senderFrame && senderFrame === sender.mainFrame && isPage(senderFrame.url) ? senderFrame : undefined;
 }
 
+/** It carries the same frames as a WebSocket. Cloning would refuse or change values that JSON takes. */
 function channelOf(port: MessagePortMain): HostChannel {
   const messages = createEmitter<unknown>();
   const closed = createEmitter();
-  port.on('message', ({ data }) => messages.emit(data));
+  port.on('message', ({ data }) => messages.emit(JSON.parse(data)));
   port.on('close', () => closed.emit());
-  // No second argument: even an undefined one throws.
-  return { send: (message) => port.postMessage(message), onMessage: messages.on, onClose: closed.on };
+  return {
+    send(message) {
+      // No second argument: even an undefined one throws.
+      for (const frame of framesOf(message)) port.postMessage(frame);
+    },
+    onMessage: messages.on,
+    onClose: closed.on,
+  };
 }
 
 /** Gives each page that asks a new port to the host for its folder. */

@@ -24,14 +24,15 @@ function redirectOf(url: string, { headers, signal }: RequestInit): Promise<Resp
   });
 }
 
-/** Chromium's network stack knows the system's proxy and certificates. It would also read `file:` and send cookies. */
+/** Chromium's network stack knows the system's proxy and certificates. It would also read `file:`, and keep cookies and answers. */
 export const systemFetch: typeof fetch = async (input, init = {}) => {
   const url = new URL(input instanceof Request ? input.url : input);
   if (url.protocol !== 'http:' && url.protocol !== 'https:') {
     throw new CodalusError('invalid-address', `Only http and https addresses can be fetched, not ${url.protocol}`);
   }
+  const settings = { ...init, credentials: 'omit', cache: 'no-store' } as const;
   try {
-    return await net.fetch(input instanceof Request ? input : url.href, { ...init, credentials: 'omit' });
+    return await net.fetch(input instanceof Request ? input : url.href, settings);
   } catch (error) {
     // Electron fails where Node.js hands a redirect back. Only a GET is safe to repeat.
     const isRedirect = init.redirect === 'manual' && /redirect was cancelled/i.test(messageOf(error));

@@ -5,6 +5,7 @@ import { isInside } from '@codalus/protocol';
 import { type StateFormat, stateFile, statePath } from '@codalus/system';
 import { app, BrowserWindow, nativeTheme } from 'electron';
 import * as z from 'zod';
+import { createPatientClosing } from './closing.ts';
 import { confine, explainFailures } from './guards.ts';
 import { addTextMenu } from './menu.ts';
 import { folderOf, pageUrl } from './session.ts';
@@ -34,6 +35,8 @@ export async function createWindows(
   let saving: Promise<unknown> = Promise.resolve();
   /** Each window's folder, the most recently focused last. */
   const folders = new Map<BrowserWindow, string | undefined>();
+
+  const closePatiently = createPatientClosing();
 
   function track(window: BrowserWindow, folder: string | undefined): void {
     folders.set(window, folder);
@@ -68,6 +71,7 @@ export async function createWindows(
     });
     if (last.maximized) window.maximize();
     track(window, folder);
+    closePatiently(window);
     confine(window, open, report);
     explainFailures(window, report);
     addTextMenu(window);
@@ -88,6 +92,8 @@ export async function createWindows(
       const folder = window ? folders.get(window) : (request.folder ?? resumed);
       // Trust goes only to a folder that the command line itself named.
       pool.launch({ folder, files: request.files, trust: request.trust && folder === request.folder });
+      // Otherwise macOS leaves the app behind the terminal that asked for it.
+      if (process.platform === 'darwin') app.focus({ steal: true });
       if (!window) return open(folder);
       if (window.isMinimized()) window.restore();
       window.focus();

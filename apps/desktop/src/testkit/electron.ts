@@ -28,7 +28,10 @@ class MessageChannelMain {
   port2 = mainPort(this.channel.port2);
 }
 
-class WebContents extends EventEmitter implements Pick<Real.WebContents, 'send' | 'setWindowOpenHandler'> {
+class WebContents
+  extends EventEmitter
+  implements Pick<Real.WebContents, 'send' | 'setWindowOpenHandler' | 'getZoomLevel' | 'setZoomLevel'>
+{
   /** The preload's end. */
   ipcRenderer = new EventEmitter();
   onWindowOpen?: Parameters<Real.WebContents['setWindowOpenHandler']>[0];
@@ -40,6 +43,16 @@ class WebContents extends EventEmitter implements Pick<Real.WebContents, 'send' 
     },
   } satisfies Partial<Real.WebFrameMain>;
 
+  private zoomLevel = 0;
+
+  getZoomLevel(): number {
+    return this.zoomLevel;
+  }
+
+  setZoomLevel(level: number): void {
+    this.zoomLevel = level;
+  }
+
   send(channel: string, ...args: unknown[]): void {
     this.ipcRenderer.emit(channel, { ports: [] }, ...args);
   }
@@ -49,7 +62,7 @@ class WebContents extends EventEmitter implements Pick<Real.WebContents, 'send' 
   }
 }
 
-type UsedOfWindow = 'loadURL' | 'focus' | 'close' | 'isMinimized' | 'isMaximized' | 'getNormalBounds';
+type UsedOfWindow = 'loadURL' | 'focus' | 'close' | 'isDestroyed' | 'isMinimized' | 'isMaximized' | 'getNormalBounds';
 
 export interface StandIn {
   module: Record<string, unknown>;
@@ -82,6 +95,7 @@ export function createStandIn(appPath: string, firstInstance: boolean): StandIn 
     getPath: () => appPath,
     setPath: recorded('setPath', 'before'),
     requestSingleInstanceLock: recorded('requestSingleInstanceLock', 'before', firstInstance),
+    focus: recorded('app.focus', 'after'),
     quit: recorded('quit', 'any'),
     exit: recorded('exit', 'any'),
   } satisfies Partial<Real.App>);
@@ -90,6 +104,9 @@ export function createStandIn(appPath: string, firstInstance: boolean): StandIn 
     static getAllWindows = () => windows;
     static getFocusedWindow = () => windows.at(-1) ?? null;
     webContents = new WebContents();
+    /** Stands for the page's `beforeunload`. */
+    pageObjects = () => false;
+    isDestroyed = () => !windows.includes(this);
     isMinimized = () => false;
     isMaximized = () => false;
     getNormalBounds = () => ({ x: 0, y: 0, width: 900, height: 700 });
@@ -108,6 +125,9 @@ export function createStandIn(appPath: string, firstInstance: boolean): StandIn 
 
     close(): void {
       this.emit('close');
+      let goesAhead = !this.pageObjects();
+      if (!goesAhead) this.webContents.emit('will-prevent-unload', { preventDefault: () => (goesAhead = true) });
+      if (!goesAhead) return;
       windows.splice(windows.indexOf(this), 1);
       this.emit('closed');
     }

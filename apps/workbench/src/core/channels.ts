@@ -25,9 +25,14 @@ export function openPort(): Promise<ClientChannel> {
       window.removeEventListener('message', receive);
       const messages = createEmitter<HostMessage>();
       const closed = createEmitter();
-      port.onmessage = ({ data }) => messages.emit(data);
+      const read = readFrames(messages.emit);
+      port.onmessage = ({ data }) => read(data);
       port.addEventListener('close', () => closed.emit());
-      resolve({ send: (message) => port.postMessage(message), onMessage: messages.on, onClose: closed.on });
+      resolve({
+        send: (message) => port.postMessage(JSON.stringify(message)),
+        onMessage: messages.on,
+        onClose: closed.on,
+      });
     };
     window.addEventListener('message', receive);
     window.postMessage({ type: 'codalus:connect' }, '*');

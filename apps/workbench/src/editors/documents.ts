@@ -132,6 +132,6 @@ export function followDocuments(): void {
   });
   // The host recovers unsaved text, so leaving loses only what has not reached it.
   window.addEventListener('beforeunload', (event) => {
-    if (location.protocol !== 'codalus:' && replicas().some((replica) => replica.ahead)) event.preventDefault();
+    if (replicas().some((replica) => replica.ahead)) event.preventDefault();
   });
 }

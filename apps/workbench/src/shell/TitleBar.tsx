@@ -1,6 +1,5 @@
 import { baseName } from '@codalus/protocol';
-import { createEffect, createSignal, For, type JSX, Show } from 'solid-js';
-import { runCommand } from '../core/commands.ts';
+import { createSignal, For, type JSX, Show } from 'solid-js';
 import { contributed } from '../core/feature.ts';
 import { keyLabel } from '../core/keys.ts';
 import { docks } from '../core/layout.ts';
@@ -8,6 +7,7 @@ import { closeMenu, MENU_BAR, menuEntries, openMenu, showMenu } from '../core/me
 import { quickOpen } from '../core/quick-pick.ts';
 import { isMac, session } from '../core/session.ts';
 import { CommandButton, Icon } from '../ui/Icon.tsx';
+import { NativeMenuBar } from './NativeMenuBar.tsx';
 
 function usedMenus(): string[] {
   const places = contributed('commands').flatMap((command) => command.menus ?? []);
@@ -64,37 +64,11 @@ function MenuBar(): JSX.Element {
   );
 }
 
-type NativeItem = { type: 'separator' } | { label: string; items?: NativeItem[]; [detail: string]: unknown };
-
-/** On macOS the desktop app draws the menus, and sends back the command that was chosen. */
-function NativeMenuBar(): JSX.Element {
-  const describe = (entries: ReturnType<typeof menuEntries>): NativeItem[] =>
-    entries.map((entry) => {
-      if (entry === 'separator') return { type: 'separator' };
-      const { label, command, keys, enabled = true, items } = entry;
-      return {
-        label,
-        command,
-        enabled,
-        accelerator: keys?.includes(' ') ? undefined : keys,
-        items: items && describe(items),
-      };
-    });
-  createEffect(() => {
-    const menus = usedMenus().map((label) => ({ label, items: describe(menuEntries(label)) }));
-    window.postMessage({ type: 'codalus:menu', menus }, '*');
-  });
-  window.addEventListener('message', ({ source, data }) => {
-    if (source === window && data?.type === 'codalus:command') void runCommand(data.command);
-  });
-  return undefined;
-}
-
 export function TitleBar(): JSX.Element {
   return (
     <header class="title-bar">
       <div class="title-bar-start">
-        <Show when={!(isMac && session.door === 'desktop')} fallback={<NativeMenuBar />}>
+        <Show when={!(isMac && session.door === 'desktop')} fallback={<NativeMenuBar names={usedMenus()} />}>
           <MenuBar />
         </Show>
       </div>

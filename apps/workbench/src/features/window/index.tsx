@@ -51,6 +51,19 @@ function themeCommand(theme: 'system' | 'light' | 'dark', name: string, order: n
   };
 }
 
+/** A browser has its own zoom, on the same keys. */
+function zoomCommand(name: string, title: string, keys: string, step: number, order: number): Command {
+  return {
+    id: `view.zoom.${name}`,
+    title,
+    category: 'View',
+    keys: [keys],
+    menus: [{ menu: 'View/Appearance', order }],
+    when: () => session.door === 'desktop',
+    run: () => window.postMessage({ type: 'codalus:zoom', step }, '*'),
+  };
+}
+
 function ConnectionBanner(): JSX.Element {
   return (
     <Show when={!connected()}>
@@ -129,6 +142,9 @@ export const windowFeature: Feature = {
     themeCommand('system', 'System', 710),
     themeCommand('light', 'Light', 720),
     themeCommand('dark', 'Dark', 730),
+    zoomCommand('in', 'Zoom In', 'Mod+=', 1, 910),
+    zoomCommand('out', 'Zoom Out', 'Mod+-', -1, 920),
+    zoomCommand('reset', 'Actual Size', 'Mod+0', 0, 930),
     {
       id: 'help.about',
       title: 'About Codalus',
