@@ -1,7 +1,7 @@
 export { createAssistant } from './assistant.ts';
 export type { AssistantParts } from './assistant-parts.ts';
 export { type ToolLimits, whyOff } from './profiles.ts';
-export { askingTools, directWeb, type Web } from './tools/asking/index.ts';
+export { askingTools, webOver } from './tools/asking/index.ts';
 export { codeGroups } from './tools/code-groups.ts';
 export { buildJob } from './tools/commands/build.ts';
 export { commandTools, createJudge } from './tools/commands/index.ts';

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { askingTools, directWeb } from '@codalus/assistant';
+import { askingTools } from '@codalus/assistant';
+import { createNetwork } from '@codalus/system';
 import { startAgent } from '@codalus/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { approvalsPart } from '../parts/approvals.ts';
@@ -19,10 +20,12 @@ async function startWith(pages, addresses = {}, choice = 'allow') {
       seen.resolved.push(host);
       return addresses[host]?.() ?? [PUBLIC];
     },
-    async get(url, to) {
-      seen.requests.push(`${url.href} at ${to}`);
-      const { status = 200, body = '', ...headers } = pages[url.href];
-      return { status, headers, body: [Buffer.from(body)] };
+    network: {
+      async request(url, { pinned }) {
+        seen.requests.push(pinned ? `${url.href} at ${pinned}` : url.href);
+        const { status = 200, body = '', ...headers } = pages[url.href];
+        return new Response(body, { status, headers });
+      },
     },
   };
   const [gate, approvals, { builtIn }] = await Promise.all([gatePart, approvalsPart, toolsPart].map(agent.context.use));
@@ -41,7 +44,7 @@ test('a page comes back as redacted text, once the user has allowed it', async (
   );
   await fetchWeb('https://docs.example/a');
   expect(seen.asked).toEqual(['https://docs.example/a', 'https://docs.example/a']);
-  expect(seen.requests[0]).toBe(`https://docs.example/a at ${PUBLIC}`);
+  expect(seen.requests[0]).toBe('https://docs.example/a');
 });
 
 test('when the user rejects it, not even the name is looked up', async () => {
@@ -96,8 +99,18 @@ test('each redirect is checked anew, and another host is asked for', async () =>
   seen.requests.length = 0;
   for (const url of ['https://a.example/inward', 'https://turning.example/', 'https://mixed.example/'])
     expect((await fetchWeb(url)).text).toContain('not on the public internet');
-  expect(seen.requests).toEqual([`https://a.example/inward at ${PUBLIC}`, `https://turning.example/ at ${PUBLIC}`]);
+  expect(seen.requests).toEqual(['https://a.example/inward', 'https://turning.example/']);
   expect((await fetchWeb('https://a.example/round')).text).toContain('redirects too often');
+});
+
+test('https is left to the proxy, if there is one, and http goes only to the address that was checked', async () => {
+  const page = { 'content-type': 'text/plain; charset=utf8mb4', body: 'Here.' };
+  const pages = { 'https://proxied.example/': page, 'http://proxied.example/': page, 'http://a.example/': page };
+  const { fetchWeb, seen } = await startWith(pages, { 'proxied.example': () => [] });
+  const texts = [];
+  for (const url of Object.keys(pages)) texts.push((await fetchWeb(url)).text);
+  expect(texts).toEqual(['Here.', 'proxied.example could not be found.', 'Here.']);
+  expect(seen.requests).toEqual(['https://proxied.example/', `http://a.example/ at ${PUBLIC}`]);
 });
 
 test('an error page and a binary are named, and a long page is cut', async () => {
@@ -114,7 +127,7 @@ test('an error page and a binary are named, and a long page is cut', async () =>
   expect((await fetchWeb('https://a.example/long')).text).toMatch(/café\n+\(Cut: the page has 50000 characters/);
 });
 
-test('the real transport connects to the address that it is given, and follows no redirect', async () => {
+test('a pinned request needs consent like any other, passes no proxy, and follows no redirect', async () => {
   const hosts = [];
   const server = createServer((request, response) => {
     hosts.push(request.headers.host);
@@ -124,9 +137,9 @@ test('the real transport connects to the address that it is given, and follows n
   const done = new AbortController();
   onTestFinished(() => void server.close(done.abort()));
   const url = new URL(`http://pinned.invalid:${server.address().port}/`);
-  expect(await directWeb.get(url, ['127.0.0.1'], done.signal)).toMatchObject({
-    status: 302,
-    headers: { location: '/elsewhere' },
-  });
+  const network = createNetwork(() => Promise.reject(new Error('It went the outward way.')));
+  const request = { pinned: ['127.0.0.1'], follow: false, signal: done.signal };
+  await expect(network.request(url, request)).rejects.toMatchObject({ code: 'not-allowed' });
+  expect((await network.request(url, { ...request, agreed: true })).headers.get('location')).toBe('/elsewhere');
   expect(hosts).toEqual([url.host]);
 });

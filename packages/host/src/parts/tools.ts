@@ -1,4 +1,4 @@
-import { askingTools, codeGroups, directWeb, editTools, moreTools, readingTools, skillTool } from '@codalus/assistant';
+import { askingTools, codeGroups, editTools, moreTools, readingTools, skillTool, webOver } from '@codalus/assistant';
 import type { Tool } from '@codalus/chat';
 import type { HostContext } from '../context.ts';
 import { approvalsPart } from './approvals.ts';
@@ -9,6 +9,7 @@ import { guidancePart } from './guidance.ts';
 import { harnessToolsPart } from './harness.ts';
 import { languagesPart } from './languages.ts';
 import { mcpPart } from './mcp.ts';
+import { networkPart } from './network.ts';
 import { sourcesPart } from './sources.ts';
 import { teamToolsPart } from './subagents.ts';
 import { workspacePart } from './workspace.ts';
@@ -42,7 +43,7 @@ export async function toolsPart(context: HostContext): Promise<Tools> {
     ...readingTools(sources),
     ...editing,
     ...context.use(commandToolsPart),
-    ...askingTools({ gate, approvals, web: directWeb }),
+    ...askingTools({ gate, approvals, web: webOver((await context.use(networkPart)).for('download')) }),
     ...team,
     skillTool(guidance),
     ...codeGroups(sources),

@@ -1,5 +1,5 @@
 import type { ClientRequest, IncomingMessage } from 'node:http';
-import type { LookupFunction } from 'node:net';
+import { isIP, type LookupFunction } from 'node:net';
 import { CodalusError } from '@codalus/protocol';
 import { isLoopback } from './loopback.ts';
 import { createReply, type Reply, replyOf, responseOf } from './reply.ts';
@@ -13,6 +13,8 @@ export interface NetworkRequest {
   agreed?: boolean;
   /** With false, a redirect is returned as it is. */
   follow?: boolean;
+  /** Connects to one of these addresses and to no other, and so through no proxy. */
+  pinned?: readonly string[];
 }
 
 /** Which hosts, besides loopback, may be reached. A host is a URL's, with its port unless that is the usual one. */
@@ -35,11 +37,7 @@ export interface Network {
 const MOST_REDIRECTS = 5;
 
 /** `localhost` means this machine whatever the resolver says, and a server may listen on either family. */
-const bothLoopbacks: LookupFunction = (_name, _options, found) =>
-  found(null, [
-    { address: '127.0.0.1', family: 4 },
-    { address: '::1', family: 6 },
-  ]);
+const LOOPBACKS = ['127.0.0.1', '::1'];
 
 function notAllowed(host: string): CodalusError {
   return new CodalusError('not-allowed', `You have not agreed to ${host}, so nothing is sent there.`);
@@ -51,9 +49,14 @@ export function createNetwork(outward: typeof fetch, policy: HostPolicy = { allo
   const open = new Set<ClientRequest>();
 
   /** Not with `fetch`, which gives up after five minutes of silence. A local model can take longer. */
-  async function direct(address: URL, { body, ...request }: NetworkRequest): Promise<Reply> {
+  async function direct(address: URL, { body, pinned = LOOPBACKS, ...request }: NetworkRequest): Promise<Reply> {
+    const lookup: LookupFunction = (_name, _options, found) =>
+      found(
+        null,
+        pinned.map((each) => ({ address: each, family: isIP(each) })),
+      );
     const client = await (address.protocol === 'https:' ? import('node:https') : import('node:http'));
-    const options = { ...request, agent: false, autoSelectFamily: true, lookup: bothLoopbacks };
+    const options = { ...request, agent: false, autoSelectFamily: true, lookup };
     const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
       const outgoing = client.request(address, options, resolve).on('error', reject);
       open.add(outgoing.on('close', () => open.delete(outgoing)).end(body));
@@ -78,6 +81,7 @@ export function createNetwork(outward: typeof fetch, policy: HostPolicy = { allo
     }
     if (!agreed && !byHost.has(host)) byHost.set(host, new AbortController());
     const signal = AbortSignal.any([request.signal ?? [], byHost.get(host)?.signal ?? []].flat());
+    if (request.pinned) return direct(address, { ...request, signal });
     return replyOf(await outward(address.href, { ...request, signal, redirect: 'manual', credentials: 'omit' }));
   }
 

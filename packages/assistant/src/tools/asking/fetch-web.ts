@@ -2,9 +2,10 @@ import { type Approvals, refusedByLevel } from '@codalus/broker';
 import type { Tool, ToolContext, ToolOutput } from '@codalus/chat';
 import { cleared, type Gate } from '@codalus/gate';
 import { CodalusError } from '@codalus/protocol';
+import type { Reply } from '@codalus/system';
 import * as z from 'zod';
 import { defineTool } from '../define.ts';
-import { getPublic, publicUrl, type Web, type WebResponse } from './public-web.ts';
+import { getPublic, publicUrl, type Web } from './public-web.ts';
 
 export interface Fetching {
   gate: Gate;
@@ -25,11 +26,22 @@ async function checkForSecrets(gate: Gate, url: URL): Promise<void> {
   if (redactions > 0) throw new CodalusError('secret', 'The URL holds what looks like a secret, so it is not fetched.');
 }
 
-async function textOf(url: URL, { status, headers, body }: WebResponse): Promise<string> {
-  const type = headers['content-type'] ?? 'text/plain';
+function decoderFor(type: string): InstanceType<typeof TextDecoder> {
+  try {
+    return new TextDecoder(/charset="?([\w-]+)/i.exec(type)?.[1]);
+  } catch {
+    // Servers name character sets that don't exist, such as utf8mb4.
+    return new TextDecoder();
+  }
+}
+
+async function textOf(url: URL, { status, headers, body }: Reply): Promise<string> {
+  const type = headers.get('content-type') ?? 'text/plain';
+  // What comes over https is unpacked on the way. Over http, no compression is asked for.
+  const isPacked = url.protocol === 'http:' && (headers.get('content-encoding') ?? 'identity') !== 'identity';
   if (status < 200 || status > 299)
     throw new CodalusError('fetch-failed', `${url.host} answered with status ${status}.`);
-  if (!TEXT_TYPE.test(type) || (headers['content-encoding'] ?? 'identity') !== 'identity') {
+  if (!TEXT_TYPE.test(type) || isPacked) {
     throw new CodalusError('binary', `That page is not text (${type.slice(0, 60)}).`);
   }
   const chunks: Uint8Array[] = [];
@@ -39,7 +51,7 @@ async function textOf(url: URL, { status, headers, body }: WebResponse): Promise
     size += chunk.length;
     if (size > MOST_BYTES) break;
   }
-  const text = new TextDecoder(/charset="?([\w-]+)/i.exec(type)?.[1]).decode(Buffer.concat(chunks));
+  const text = decoderFor(type).decode(Buffer.concat(chunks));
   if (!/html/i.test(type)) return text;
   const { convert } = await import('html-to-text');
   const headings = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((selector) => ({
@@ -69,10 +81,8 @@ async function visit(web: Web, url: URL, stop: AbortSignal): Promise<string | UR
   const timer = setTimeout(() => done.abort(), LONGEST_MILLISECONDS);
   try {
     const response = await getPublic(web, url, AbortSignal.any([stop, done.signal]));
-    const { status, headers } = response;
-    return headers.location && status >= 300 && status < 400
-      ? publicUrl(headers.location, url)
-      : await textOf(url, response);
+    const [status, location] = [response.status, response.headers.get('location')];
+    return location && status >= 300 && status < 400 ? publicUrl(location, url) : await textOf(url, response);
   } catch (error) {
     throw done.signal.aborted ? new CodalusError('timeout', `${url.host} took more than 30 seconds.`) : error;
   } finally {

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { defineTool } from '../define.ts';
 import { type Fetching, fetchWebTool } from './fetch-web.ts';
 
-export { directWeb, type Web } from './public-web.ts';
+export { webOver } from './public-web.ts';
 
 function questionTool({ gate, approvals }: Fetching): Tool {
   return defineTool({

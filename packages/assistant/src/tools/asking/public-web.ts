@@ -1,43 +1,23 @@
 import { lookup } from 'node:dns/promises';
-import { isIP, type LookupFunction } from 'node:net';
-import { CodalusError } from '@codalus/protocol';
+import { isIP } from 'node:net';
+import { CodalusError, codeOf, messageOf } from '@codalus/protocol';
+import type { Network, Reply } from '@codalus/system';
 import ipaddr from 'ipaddr.js';
 
-export interface WebResponse {
-  status: number;
-  headers: { location?: string; 'content-type'?: string; 'content-encoding'?: string };
-  body: AsyncIterable<Uint8Array>;
-}
-
-/** The two steps of reaching a page, kept apart so that the address that was checked is the one that is used. */
 export interface Web {
+  network: Pick<Network, 'request'>;
   resolve(host: string): Promise<string[]>;
-  /** Connects to one of `addresses` and to no other, and follows no redirect. Aborting closes the connection. */
-  get(url: URL, addresses: string[], signal: AbortSignal): Promise<WebResponse>;
 }
 
-export const directWeb: Web = {
-  resolve: async (host) => (await lookup(host, { all: true })).map(({ address }) => address),
-  async get(url, addresses, signal) {
-    const client = await (url.protocol === 'https:' ? import('node:https') : import('node:http'));
-    const pinned: LookupFunction = (_host, _options, found) =>
-      found(
-        null,
-        addresses.map((address) => ({ address, family: isIP(address) })),
-      );
-    const headers = { 'user-agent': 'Codalus', accept: 'text/markdown, text/html, text/*, application/json' };
-    const options = { signal, headers, agent: false, autoSelectFamily: true, lookup: pinned };
-    return new Promise((resolve, reject) => {
-      client
-        .get(url, options, (body) => resolve({ status: body.statusCode ?? 0, headers: body.headers, body }))
-        .on('error', reject);
-    });
-  },
-};
+export function webOver(network: Network): Web {
+  return { network, resolve: async (host) => (await lookup(host, { all: true })).map(({ address }) => address) };
+}
+
+const HEADERS = { 'user-agent': 'Codalus', accept: 'text/markdown, text/html, text/*, application/json' };
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 
-export function isPublicAddress(text: string): boolean {
+function isPublicAddress(text: string): boolean {
   if (!ipaddr.isValid(text)) return false;
   const address = ipaddr.process(text);
   return address.range() === 'unicast' && (address.kind() === 'ipv4' || address.match(GLOBAL_IPV6));
@@ -63,12 +43,21 @@ export function publicUrl(text: string, base?: URL): URL {
   return url;
 }
 
-/** One request, to an address that has been found public. */
-export async function getPublic(web: Web, url: URL, signal: AbortSignal): Promise<WebResponse> {
+/**
+ * One request that the user has allowed, to a name with no private address. A name may lead elsewhere a moment later.
+ * Over https the certificate then gives it away. Over http nothing would, so that goes straight to the checked address.
+ */
+export async function getPublic({ network, resolve }: Web, url: URL, signal: AbortSignal): Promise<Reply> {
   const host = hostOf(url);
-  const addresses = isIP(host) ? [host] : await web.resolve(host).catch(() => []);
-  if (addresses.length === 0) throw new CodalusError('unreachable', `${url.host} could not be found.`);
+  const isSecure = url.protocol === 'https:';
+  const addresses = isIP(host) ? [host] : await resolve(host).catch(() => []);
+  // Behind a proxy, often only the proxy can look a public name up.
+  if (addresses.length === 0 && !isSecure) throw new CodalusError('unreachable', `${url.host} could not be found.`);
   if (!addresses.every(isPublicAddress)) throw notPublic(url);
   signal.throwIfAborted();
-  return web.get(url, addresses, signal);
+  const request = { headers: HEADERS, signal, agreed: true, follow: false, pinned: isSecure ? undefined : addresses };
+  return network.request(url, request).catch((error) => {
+    const cause = codeOf(error) ?? codeOf(error?.cause) ?? messageOf(error);
+    throw new CodalusError('unreachable', `Couldn't reach ${url.host} (${cause}).`);
+  });
 }
