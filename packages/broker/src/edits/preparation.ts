@@ -158,7 +158,7 @@ async function prepareMove(parts: EditParts, path: string, to: string, written?:
     file: { ...written?.file, path: to, action: 'move', from: path, remark: remarkOn(tree) },
     tree,
     warnings: [...(written?.warnings ?? []), ...unsavedWarnings(parts, tree)],
-    flagged: false,
+    flagged: written?.flagged ?? false,
   };
   flag(prepared, [...names, ...newNames, ...[...tree.paths, ...tree.paths.map(targetOf)].map(admission.nameOf)]);
   return prepared;

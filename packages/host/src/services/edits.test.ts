@@ -83,6 +83,20 @@ describe('edit tools', () => {
     expect([review.flagged, told]).toEqual([true, expect.stringContaining('stand for code')]);
   });
 
+  test('a comment in place of code is reviewed also when the file moves with it', async () => {
+    const { use, answer, text } = await having({ 'a.txt': 'one\ntwo\nthree\n' });
+    const patch = envelope(
+      '*** Update File: a.txt',
+      '*** Move to: b.txt',
+      '-one',
+      '-two',
+      '-three',
+      '+# ... unchanged',
+    );
+    const [, review] = await Promise.all([use('apply_patch', patch), answer({ apply: false })]);
+    expect([review.flagged, await text('a.txt')]).toEqual([true, 'one\ntwo\nthree\n']);
+  });
+
   test('a never-sent file answers the same whatever it holds, and nothing leaves the folder', async () => {
     const { edit, use, path, folder } = await having({ '.env': 'KEY=right\n' }, {}, []);
     expect((await edit('.env', 'right', 'x')).text).toBe((await edit('.env', 'wrong', 'x')).text);
