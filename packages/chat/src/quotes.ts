@@ -1,4 +1,4 @@
-import type { FileView } from '@codalus/gate';
+import type { FileView, Gate } from '@codalus/gate';
 
 // A language server repeats values in its hovers and messages, away from the name that marks them as secret, and
 // from any file that the code imports. So a value is passed on only if the model could read it in the file itself.
@@ -13,6 +13,12 @@ export function withoutSecretsOf(text: string, views: readonly FileView[]): stri
     .filter((secret) => secret.length > 3)
     .sort((one, other) => other.length - one.length)
     .reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text);
+}
+
+/** `withoutSecretsOf`, for files by their paths. An excerpt can lack what marks a secret, and the whole file still tells. */
+export async function withoutSecretsIn(gate: Gate, paths: readonly string[], text: string): Promise<string> {
+  const views = await Promise.all(paths.map((path) => gate.view(path).catch(() => [])));
+  return withoutSecretsOf(text, views.flat());
 }
 
 /** Empties each match of `literals`, quotes and all, whose inside none of these files shows. */

@@ -1,5 +1,5 @@
 import type { Approvals, Checkpoints } from '@codalus/broker';
-import type { Tool } from '@codalus/chat';
+import { type Tool, withoutSecretsIn } from '@codalus/chat';
 import {
   CodalusError,
   codeOf,
@@ -135,7 +135,8 @@ export function createMcp(options: McpOptions): Mcp {
       const [hidden] = files?.neverSent ?? [];
       if (hidden) throw new CodalusError('never-sent', hidden.reason);
       const { contents } = await unlessAborted(server.request('resources/read', { uri }, { signal }), signal);
-      return { text: await textOf(contents, hiddenResources(server, callOptions)), paths: files?.sent ?? [] };
+      const [text, paths] = [await textOf(contents, hiddenResources(server, callOptions)), files?.sent ?? []];
+      return { text: await withoutSecretsIn(gate, paths, text), paths };
     },
     async test(name, signal) {
       const server = await servers.usable(name);

@@ -2,7 +2,7 @@ import type { Gate } from '@codalus/gate';
 import type { Round, StepDetail, StepFace, StepLocation } from '@codalus/protocol';
 import { parseObject } from '@codalus/providers';
 import type { HostEvent } from '../log.ts';
-import { withoutSecretsOf } from '../quotes.ts';
+import { withoutSecretsIn } from '../quotes.ts';
 
 /** Fields that name things, and have to stay as they are. */
 const NAMES = new Set(['type', 'id', 'kind', 'status', 'stopReason', 'code', 'path', 'paths', 'without']);
@@ -21,12 +21,6 @@ async function everyText<Value>(gate: Gate, value: Value, except: ReadonlySet<st
     except.has(key) ? each : await everyText(gate, each, except),
   ]);
   return Object.fromEntries(await Promise.all(entries));
-}
-
-/** An excerpt can lack what marks a value as secret, such as a key's first line. The whole file still tells. */
-async function withoutSecretsIn(gate: Gate, paths: readonly string[], text: string): Promise<string> {
-  const views = await Promise.all(paths.map((path) => gate.view(path).catch(() => [])));
-  return withoutSecretsOf(text, views.flat());
 }
 
 /** Without their marks, a patch's lines are redacted as the file's own would be. */

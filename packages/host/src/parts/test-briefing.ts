@@ -1,4 +1,5 @@
-import type { Gate, IdeItem } from '@codalus/gate';
+import { withoutSecretsIn } from '@codalus/chat';
+import type { IdeItem } from '@codalus/gate';
 import { displayPath, parentPath, type TestFailure } from '@codalus/protocol';
 import { isLibrary, type TestRecord } from '@codalus/toolchain/tests';
 import type { HostContext } from '../context.ts';
@@ -18,20 +19,9 @@ export interface Briefing {
 }
 
 const MOST_FRAMES = 20;
-const SHORTEST_SECRET = 4;
 const WITHHELD = 'Its message, values and output are left out, because they may come from a file that is never sent.';
 /** A value that the runner has shortened. Half a secret would get past the redactor. */
 const SHORTENED = /(['"])[^'"\n]{0,300}(?:…|\.\.\.)[^'"\n]{0,300}\1/g;
-
-/** A password is known for one by the name that its file gives it, and a failure quotes it without that name. */
-async function maskingSecretsOf(gate: Gate, paths: string[]): Promise<(text: string) => string> {
-  const views = await Promise.all(paths.slice(0, MOST_FRAMES).map((path) => gate.view(path).catch(() => undefined)));
-  const secrets = views
-    .flatMap((view) => view?.redacted.spans.map(({ start, end }) => view.original.slice(start, end)) ?? [])
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
-    .sort((a, b) => b.length - a.length);
-  return (text) => secrets.reduce((masked, secret) => masked.replaceAll(secret, '[redacted]'), text);
-}
 
 function describeFailure({ message, expected, actual }: TestFailure): string {
   if (expected === undefined) return message.replace(SHORTENED, '$1…$1');
@@ -61,17 +51,17 @@ export async function briefOn(context: HostContext, test: TestRecord): Promise<B
   });
   if (hidden.includes(path)) return undefined;
 
-  const mask = await maskingSecretsOf(gate, involved);
+  const mask = (text: string): Promise<string> => withoutSecretsIn(gate, involved.slice(0, MOST_FRAMES), text);
   // A computed name is a value too.
   const title = names.map((name) => (hidden.length === 0 || source.includes(name) ? name : '…')).join(' > ');
   const heading = `${displayPath(root, path)}:${line}: ${title || 'The file'} failed in ${test.runnerTitle}.`;
   return {
-    failure: mask([heading, ...(hidden.length > 0 ? [WITHHELD] : failures.map(describeFailure))].join('\n')),
+    failure: await mask([heading, ...(hidden.length > 0 ? [WITHHELD] : failures.map(describeFailure))].join('\n')),
     frames: frames.slice(0, MOST_FRAMES).map((frame) => {
       const place = `${displayPath(root, frame.path ?? '')}:${frame.line ?? 1}`;
       return { path: frame.path, text: frame.name ? `at ${frame.name} (${place})` : `at ${place}` };
     }),
-    output: hidden.length > 0 ? '' : mask(test.output),
+    output: hidden.length > 0 ? '' : await mask(test.output),
     hidden,
   };
 }

@@ -158,6 +158,13 @@ describe('privacy', () => {
     expect((await call('s__echo', { path: 'a.ts' })).sources).toEqual([`${folder}/a.ts`]);
   });
 
+  test('a secret of a file that the call names is hidden, also where the result lacks the name that tells it', async () => {
+    const script = `on['tools/call'] = () => text('"k9!Xw2q";');`;
+    const files = { 'a.ts': 'const password = "k9!Xw2q";\n' };
+    const { call } = await startMcp({ s: scripted(script) }, { files });
+    expect((await call('s__echo', { path: 'a.ts' })).text).toBe('"[redacted]";');
+  });
+
   test('a never-sent file in a result is left out, and a long result is cut', async () => {
     const folder = scratchFolder({ '.env': 'A=1' });
     const script = `on['tools/call'] = () => ({ content: [

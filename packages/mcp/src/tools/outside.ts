@@ -1,5 +1,5 @@
 import { type Approvals, type Checkpoints, type Permission, refusedByLevel } from '@codalus/broker';
-import type { ToolContext, ToolOutput } from '@codalus/chat';
+import { type ToolContext, type ToolOutput, withoutSecretsIn } from '@codalus/chat';
 import type { Cleared, Gate } from '@codalus/gate';
 import { CodalusError, codeOf, messageOf } from '@codalus/protocol';
 import { unlessAborted } from '../waiting.ts';
@@ -105,7 +105,8 @@ export async function callTool(
     const text = tool.plugin ? messageOf(error) : `The MCP server ${tool.owner} failed. ${messageOf(error)}`;
     return { text, failed: true };
   });
-  const text = await clearWithin(gate, gate.clearOutput(answer.text || 'The tool returned nothing.'), LONGEST_RESULT);
+  const screened = await withoutSecretsIn(gate, sources, answer.text);
+  const text = await clearWithin(gate, gate.clearOutput(screened || 'The tool returned nothing.'), LONGEST_RESULT);
   return {
     text,
     sources,
