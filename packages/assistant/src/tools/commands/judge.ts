@@ -1,7 +1,7 @@
 import type { Judge } from '@codalus/broker';
-import { cleared, fenced, type Gate, type RequestResult } from '@codalus/gate';
-import { codeOf } from '@codalus/protocol';
+import { cleared, fenced, type Gate } from '@codalus/gate';
 import type { Providers } from '@codalus/providers';
+import { relay, streamOf } from '../../request.ts';
 
 const INSTRUCTIONS = cleared`You decide whether a shell command may run in a developer's project without asking them.
 It runs in a sandbox that lets it change the project's files and reach a few hosts.
@@ -19,30 +19,13 @@ export function createJudge(gate: Gate, providers: Providers, modelName: () => s
     // A placeholder could stand for anything.
     if (redactions > 0) return 'The command seems to hold a secret, so the judge was not asked.';
     const model = await providers.model(signal, modelName() || undefined);
-    const request = await gate.openRequest({
-      feature: 'judge',
-      provider: model.provider,
-      model: model.id,
-      characters: INSTRUCTIONS.length + text.length,
-      signal,
-    });
-    const result: RequestResult = { outcome: 'stopped' };
-    let answer = '';
-    try {
-      const question = { system: INSTRUCTIONS, messages: [{ role: 'user' as const, text: fenced(text) }] };
-      for await (const event of model.stream(question, request.signal)) {
-        if (event.type === 'text') answer += event.text;
-        else if (event.type === 'text-was-reasoning') answer = '';
-        else if (event.type === 'finish' && event.reason === 'complete') result.outcome = 'done';
-        else if (event.type === 'finish' && event.error) {
-          Object.assign(result, { outcome: 'failed', code: codeOf(event.error) });
-          throw event.error;
-        }
-      }
-    } finally {
-      request.close(result);
-    }
-    if (result.outcome !== 'done') return "The judge didn't finish its answer.";
+    const question = { system: INSTRUCTIONS, messages: [{ role: 'user' as const, text: fenced(text) }] };
+    const { finish, text: answer } = await relay(
+      streamOf(gate, model, question, { feature: 'judge', signal }),
+      () => {},
+    );
+    if (finish.error) throw finish.error;
+    if (finish.reason !== 'complete') return "The judge didn't finish its answer.";
     if (/^SAFE\.?$/.test(answer.trim())) return undefined;
     const reason = answer
       .replace(/^\W*UNSAFE\W*/, '')
