@@ -31,6 +31,8 @@ export interface SandboxOptions {
   writable?: readonly string[];
   /** Further paths that it may read but not change, also inside `writable` ones. */
   readOnly?: readonly string[];
+  /** Files of the open folder, by their real paths, that it sees as they are now and can't change. On Linux only. */
+  frozen?: readonly string[];
   /** Variables that it keeps although they hold secrets, such as an agent's own key. */
   keepVariables?: readonly string[];
 }
