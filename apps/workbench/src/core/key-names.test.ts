@@ -21,3 +21,8 @@ test('a character typed with AltGr is no shortcut', () => {
   const altGr = { ctrlKey: true, altKey: true, getModifierState: (name) => name === 'AltGraph' };
   expect(press({ key: '{', code: 'KeyB', ...altGr })).toBeUndefined();
 });
+
+test('keys are understood as people write them, and a misspelt modifier never leaves the bare key', () => {
+  const written = ['Command+e', 'ctrl + k  ctrl + return', 'Crtl+E'];
+  expect(written.map((keys) => normaliseKeys(keys, false))).toEqual(['Cmd+E', 'Ctrl+K Ctrl+Enter', 'Crtl+E']);
+});

@@ -4,7 +4,12 @@ const ALIASES: Record<string, string> = {
   control: 'Ctrl',
   meta: 'Cmd',
   win: 'Cmd',
+  command: 'Cmd',
+  super: 'Cmd',
   option: 'Alt',
+  opt: 'Alt',
+  return: 'Enter',
+  del: 'Delete',
   esc: 'Escape',
   pageup: 'PageUp',
   pagedown: 'PageDown',
@@ -34,9 +39,16 @@ function keyName(name: string): string {
 export function normaliseKeys(keys: string, mac: boolean): string {
   const stroke = (written: string): string => {
     const names = written.split('+').map((name) => (keyName(name) === 'Mod' ? (mac ? 'Cmd' : 'Ctrl') : keyName(name)));
-    return [...MODIFIERS.filter((modifier) => names.includes(modifier)), names.at(-1)].join('+');
+    // Without a misspelt modifier, the bare key would run the command, and could no longer be typed.
+    const unknown = names.slice(0, -1).filter((name) => !MODIFIERS.some((modifier) => modifier === name));
+    return [...MODIFIERS.filter((modifier) => names.includes(modifier)), ...unknown, names.at(-1)].join('+');
   };
-  return keys.trim().split(/\s+/).map(stroke).join(' ');
+  return keys
+    .trim()
+    .replace(/ *\+ */g, '+')
+    .split(/\s+/)
+    .map(stroke)
+    .join(' ');
 }
 
 type KeyPress = Pick<
