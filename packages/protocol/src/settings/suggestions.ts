@@ -16,7 +16,7 @@ export const suggestionsSettings = {
     schema: z.string(),
     default: '',
     title: 'Inline Suggestions Model',
-    description: "The provider's model for inline suggestions. Empty is the chat's.",
+    description: "The model for inline suggestions, or PROVIDER:MODEL. Empty is the chat's.",
   }),
   'ai.completions.delayMilliseconds': setting({
     ...general,
@@ -52,6 +52,7 @@ export const suggestionsSettings = {
     schema: z.string(),
     default: '',
     title: 'Next Edit Suggestions Model',
-    description: "The provider's model for next edit suggestions. It must be able to chat. Empty is the chat's.",
+    description:
+      "The model for next edit suggestions, or PROVIDER:MODEL. It must be able to chat. Empty is the chat's.",
   }),
 };
