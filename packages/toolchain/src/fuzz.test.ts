@@ -1,10 +1,16 @@
 import fc from 'fast-check';
+import { minimatch } from 'minimatch';
 import { expect, test } from 'vitest';
 import { stackLines } from './debug/stack-text.ts';
 import { readMessages } from './framed-messages.ts';
 import { analyse, checked } from './profiles/analysis.ts';
+import { dotnetProjects } from './projects/detect/dotnet.ts';
+import { goProjects } from './projects/detect/go.ts';
+import { membersMatching } from './projects/detect/members.ts';
 import { createMessageParser } from './projects/output/messages.ts';
+import { createOutputReader } from './projects/output/reader.ts';
 import { readCargoOutput } from './tests/adapters/cargo-output.ts';
+import { goAdapter } from './tests/adapters/go.ts';
 import { scanCSharp } from './tests/scanners/csharp.ts';
 import { scanGo } from './tests/scanners/go.ts';
 import { scanJavaScript } from './tests/scanners/javascript.ts';
@@ -81,6 +87,10 @@ test('framed messages come out whole wherever the stream is cut', () => {
   fc.assert(holds, SEEDED);
 });
 
+test('a message over 100 MB is refused by its header alone', () => {
+  expect(() => readMessages(() => {})(Buffer.from('Content-Length: 100000001\r\n\r\n'))).toThrow('no usable length');
+});
+
 test('any profile that passes the check gives times that are numbers, none of them negative', () => {
   const id = fc.integer({ min: 0, max: 5 });
   const number = fc.oneof(fc.integer({ min: -5, max: 1000 }), fc.constantFrom(undefined, null, 'x', {}));
@@ -93,6 +103,70 @@ test('any profile that passes the check gives times that are numbers, none of th
     const { busy, idle, samples: taken, functions } = analyse(checked(value));
     const numbers = [busy, idle, taken, ...functions.flatMap(({ self, total }) => [self, total - self, busy - total])];
     expect(numbers.filter((each) => !(Number.isFinite(each) && each >= 0))).toEqual([]);
+  });
+  fc.assert(holds, SEEDED);
+});
+
+test('no output of go test or of a workspace build makes its reader throw', async () => {
+  const project = { file: '/app/package.json', name: 'app', ecosystem: 'javascript', members: [], scripts: [] };
+  const files = [{ path: '/app/a_test.go', declarations: [] }];
+  const [step] = await goAdapter.steps({ folder: '/app', project: { ...project, frameworks: [] }, files, args: [] });
+  const printed = textOf(
+    '\n    a.go:1: ',
+    'got 1, want 2',
+    '\npanic: ',
+    '\nf()\n\t/a.go:1',
+    '\n> app@1 build\n',
+    '\n[app] ',
+  );
+  const event = fc.record({
+    Action: fc.constantFrom('run', 'output', 'output', 'pass', 'fail', 'x'),
+    Package: fc.constantFrom('app', 'other'),
+    Test: fc.constantFrom(undefined, 'TestA', 'TestA/b'),
+    Output: printed,
+  });
+  let failed = 0;
+  const holds = fc.property(fc.array(event), (events) => {
+    const go = step.read({ result: ({ state }) => state === 'failed' && failed++, problem() {} });
+    const build = createOutputReader(project, [project], '/app');
+    for (const each of events) {
+      go.line(JSON.stringify(each.Action === 'output' ? each : { ...each, Output: undefined }), 'stdout');
+      for (const line of `${each.Output}\na.ts(1,2): error TS1: Wrong.`.split('\n')) build.read(line);
+    }
+    build.end();
+    expect(build.diagnostics().length > 0).toBe(events.length > 0);
+  });
+  fc.assert(holds, { ...SEEDED, numRuns: 100 });
+  expect(failed).toBeGreaterThan(0);
+});
+
+test('whatever a go.mod, a solution or a project file holds, it is a project that can be built', async () => {
+  const go = textOf('\nmodule a', '\nrequire (', '\ngo 1.22', 'use');
+  const solution = textOf('\nProject("a") = "b", "', 'a.csproj"', '..\\');
+  const quoted = textOf('$(A)', "'=='", ' or ', ' and ', 'a.props').map((text) => text.replace(/[<"\0]/g, ''));
+  const element = quoted.chain((text) =>
+    fc.constantFrom(
+      `<PropertyGroup Condition="${text}"><A>${text}</A><TargetFramework>$(A)</TargetFramework></PropertyGroup>`,
+      `<Import Project="${text}"/>`,
+      `<ItemGroup><ProjectReference Include="${text}"/></ItemGroup>`,
+    ),
+  );
+  const holds = fc.asyncProperty(go, solution, fc.array(element), async (mod, sln, elements) => {
+    const texts = { '/a/go.mod': mod, '/a/a.sln': sln, '/a/a.csproj': `<Project>${elements.join('')}</Project>` };
+    const source = { files: Object.keys(texts), read: async (path) => texts[path], exists: async () => false };
+    const projects = [...(await goProjects(source)), ...(await dotnetProjects(source))];
+    expect(projects.map(({ build, problem }) => problem ?? build.args[0])).toEqual(['build', 'build', 'build']);
+  });
+  await fc.assert(holds, { ...SEEDED, numRuns: 100 });
+});
+
+test("a workspace's patterns choose the folders that minimatch does", () => {
+  const pathOf = (...parts) => fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 4 });
+  const patterns = pathOf('a', 'ab', '*', 'a*', '*b', '?', '**', '{a,b}', '*a*');
+  const holds = fc.property(patterns, pathOf('a', 'b', 'ab', 'bab'), (pattern, folder) => {
+    const file = `${folder.join('/')}/package.json`;
+    const members = membersMatching('/app', [pattern.join('/')], [`/app/${file}`]);
+    expect(members.length === 1).toBe(minimatch(file, `${pattern.join('/')}/package.json`));
   });
   fc.assert(holds, SEEDED);
 });

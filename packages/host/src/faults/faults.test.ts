@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, truncateSync, utimesSync } from 'node:fs';
 import { startAgent as startOutsideAgent } from '@codalus/acp/client';
 import { stepsOf } from '@codalus/protocol';
 import { statePath } from '@codalus/system';
@@ -220,6 +220,30 @@ describe('a language server', () => {
     await symbols().catch(() => {});
     await eventually(() => expect(log()).toContain("doesn't follow the protocol"));
   });
+});
+
+test('a file, a patch or a command past its limit is refused with that limit', async () => {
+  const { host, context, folder, use, ask } = await startAgent();
+  const gate = await context.use(gatePart);
+  async function past(name, megabytes, look) {
+    const path = `${folder}/${name}`;
+    writeFiles(folder, { [name]: '' });
+    truncateSync(path, megabytes * 2 ** 20 + 1);
+    expect(JSON.stringify(await look(path).catch(String))).toContain(`${megabytes} MB`);
+    rmSync(path);
+  }
+  const write = { target: 'workspace', key: 'editor.tabSize', value: 2 };
+  await past('AGENTS.md', 1, async () => (await ask('Hello', 'Hi.')).guidance.leftOut);
+  await past('.vscode/launch.json', 1, () => host.debug.configurations());
+  await past('a.cpuprofile', 250, (path) => host.profiles.read({ path }));
+  await past('.codalusignore', 4, () => gate.judge(`${folder}/a`));
+
+  const additions = Array.from({ length: 201 }, (_, index) => `*** Add File: ${index}\n+a\n`).join('');
+  expect((await use('apply_patch', { patch: `*** Begin Patch\n${additions}*** End Patch` })).text).toContain(
+    '200 files',
+  );
+  expect((await use('run_command', { command: 'echo '.padEnd(30_001, 'a') })).text).toMatch(/30,?000 characters/);
+  await past('.codalus/settings.json', 1, () => host.settings.write(write));
 });
 
 describe('files as people save them', () => {

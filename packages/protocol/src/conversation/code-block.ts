@@ -4,8 +4,12 @@ export interface FenceInfo {
   path?: string;
 }
 
+/** No path is longer, and the search for one takes quadratic time in a run of spaces. */
+const LONGEST_INFO = 4096;
+
 /** Reads what follows an opening fence: `ts path=src/a.ts`, `ts path="my app/a.ts"` or `ts:src/a.ts`. */
 export function parseFenceInfo(info: string): FenceInfo {
+  if (info.length > LONGEST_INFO) return {};
   const named = /(?:^|\s)(?:path|file|filename)=(?:"([^"]*)"|'([^']*)'|(.*?)(?=\s+[\w-]+=|\s*$))/.exec(info);
   const [, language, afterColon] = /^([^\s:=]+)(?::(\S*[./]\S*)|(?=[\s:]|$))/.exec(info) ?? [];
   const path = named?.[1] ?? named?.[2] ?? named?.[3] ?? afterColon;

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { answerText, emptyConversation, parseFenceInfo, reduceConversation, runningTurn } from './index.ts';
 
@@ -52,4 +53,13 @@ test.each([
   ['xml xpath=/a/b', 'xml', undefined],
 ])('the fence %j has the language %s and names %s', (info, language, path) => {
   expect(parseFenceInfo(info)).toEqual({ language, path });
+});
+
+test('any quoted path comes back from a fence, and an endless fence names nothing', () => {
+  const path = fc.string({ unit: fc.constantFrom(..."a =:'.😀", 'path='), minLength: 1 });
+  const holds = fc.property(path, fc.string(), (name, rest) => {
+    expect(parseFenceInfo(`ts path="${name}" ${rest}`)).toEqual({ language: 'ts', path: name });
+  });
+  fc.assert(holds, { seed: 1, numRuns: 300 });
+  expect(parseFenceInfo(`ts path=a${' '.repeat(1_000_000)}b`)).toEqual({});
 });
