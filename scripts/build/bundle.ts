@@ -4,8 +4,10 @@ import { dependencies } from '../../package.json';
 import { root } from '../root.ts';
 import { sourcesIn } from './sources.ts';
 
-/** The root's own dependencies hold binaries, and are installed with the app. Everything else is bundled. */
-const EXTERNAL = ['electron', 'original-fs', 'bufferutil', 'utf-8-validate', ...Object.keys(dependencies)];
+/** The root's own dependencies hold binaries, and are installed with the app. Ripgrep's script only names its binary. */
+const INSTALLED = Object.keys(dependencies).filter((name) => name !== '@vscode/ripgrep');
+/** Everything else is bundled. */
+const EXTERNAL = ['electron', 'original-fs', 'bufferutil', 'utf-8-validate', ...INSTALLED];
 
 /** Electron's `fs` shows an `.asar` in the user's project as a folder. Only the page is read from our own archive. */
 const originalFs: Plugin = {
@@ -63,11 +65,14 @@ export async function bundleDesktop(app: string): Promise<void> {
   await bundleWorkers(outDir);
 }
 
+/** Less to read at each start, and a stack trace still names its functions. */
+const SMALL_BUT_NAMED = { mangle: false, compress: false, codegen: { removeWhitespace: true } };
+
 /** The same as CommonJS, which `start.cjs` can load from bytecode. An `import` of `node:http` would load `fetch` too. */
 export async function bundleCommandLine(app: string): Promise<void> {
   const outDir = join(root, app, 'dist');
   const commonJs = { format: 'cjs', strict: true, dynamicImportInCjs: false, entryFileNames: '[name].cjs' } as const;
   await bundle(`${app}/src/start.ts`, outDir, { ...commonJs, codeSplitting: false });
-  await bundle(`${app}/src/main.ts`, outDir, { ...commonJs, chunkFileNames: '[name]-[hash].cjs' });
+  await bundle(`${app}/src/main.ts`, outDir, { ...commonJs, minify: SMALL_BUT_NAMED, chunkFileNames: '[name]-[hash].cjs' });
   await bundleWorkers(outDir);
 }

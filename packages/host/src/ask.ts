@@ -15,6 +15,8 @@ export interface Asking {
   agent?: ToolLimits;
   /** The external agent that answers. It counts as agent mode. */
   external?: { name: string; outsideSandbox: boolean };
+  /** Whether a command could be approved, so that it pays to try the sandbox while the model thinks. */
+  mayRunCommands?: boolean;
   signal: AbortSignal;
   onEvent(event: ConversationEvent): void;
 }
@@ -39,6 +41,7 @@ export async function ask(context: HostContext, asking: Asking): Promise<Turn> {
   }
   if (agent) (await context.use(brokerPart)).saveEditsAtOnce();
   signal.throwIfAborted();
+  if (asking.mayRunCommands) void (await context.use((await import('./parts/sandbox.ts')).sandboxPart)).probe();
 
   context.use(externalAgentsPart).commandLine = external;
   const conversation = chat.startConversation(agent, { agent: external?.name });

@@ -215,6 +215,7 @@ export async function run(args: string[], signal: AbortSignal): Promise<number> 
       files,
       agent,
       external: values.with === undefined ? undefined : { name: values.with, ...flags },
+      mayRunCommands: flags.approve.includes('commands') && !flags.outsideSandbox,
       signal,
       onEvent: createPrinter(options.folder, !values.json),
     });

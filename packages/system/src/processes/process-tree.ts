@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { ownTextAt } from '../storage/lookups.ts';
 
 interface ProcessEntry {
   pid: number;
@@ -29,7 +30,7 @@ const POLL_MILLISECONDS = 20;
 const run = promisify(execFile);
 
 async function linuxEntry(pid: number): Promise<ProcessEntry[]> {
-  const line = await readFile(`/proc/${pid}/stat`, 'latin1').catch(() => undefined);
+  const line = await ownTextAt(`/proc/${pid}/stat`).catch(() => undefined);
   if (!line) return [];
   // The name before these fields is in brackets, and may hold anything.
   const [state, parent, group, session] = line.slice(line.lastIndexOf(')') + 2).split(' ');

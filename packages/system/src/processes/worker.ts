@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { Worker, type WorkerOptions } from 'node:worker_threads';
+import type { Worker, WorkerOptions } from 'node:worker_threads';
 import { type Invocation, nodeScript } from './command.ts';
 
 /** What is run as a program lies beside the desktop app's archive, not in it. */
@@ -19,6 +19,8 @@ function bundleOf(entry: URL): URL | undefined {
  * The build turns every `*.worker.ts` into one self-contained file beside the bundle, so names must be unique.
  */
 export function startWorker(entry: URL, options: WorkerOptions = {}): Worker {
+  // Most commands start none, and needn't load the module.
+  const { Worker } = process.getBuiltinModule('node:worker_threads');
   const bundled = bundleOf(entry);
   if (bundled) return new Worker(bundled, options);
   // Tests and benchmarks run the sources, and a thread doesn't inherit their way of loading TypeScript.

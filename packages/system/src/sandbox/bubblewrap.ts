@@ -142,11 +142,14 @@ export async function openBubblewrap(
       fix: `Install with your package manager, for example: sudo apt install ${missing.join(' ')}`,
     };
   }
-  const [realSocat, help, resetting] = await Promise.all([
-    realpath(socat),
-    processes.run({ program: bwrap, args: ['--help'], cwd: '/' }),
-    processes.run({ program: '/usr/bin/env', args: ['--default-signal=INT', 'true'], cwd: '/' }).catch(() => undefined),
-  ]);
+  const [realSocat, help] = await Promise.all([realpath(socat), processes.run({ program: bwrap, args: ['--help'], cwd: '/' })]);
+  let resetting: Promise<boolean> | undefined;
+
+  function canResetSignals(): Promise<boolean> {
+    const trial = { program: '/usr/bin/env', args: ['--default-signal=INT', 'true'], cwd: '/' };
+    resetting ??= processes.run(trial).then(({ code }) => code === 0, () => false);
+    return resetting;
+  }
 
   async function confine({ command, root, folder, network, ...policy }: Policy): Promise<Confined> {
     const inner = `${folder}/inner`;
@@ -198,7 +201,7 @@ export async function openBubblewrap(
     }
 
     // Ctrl+C is for the command. It would otherwise end bubblewrap, and with it a shell or a debugger inside.
-    const passesInterrupts = policy.terminal && resetting?.code === 0;
+    const passesInterrupts = policy.terminal && (await canResetSignals());
     const script = [
       '(',
       'PATH=/usr/bin:/bin:$PATH',

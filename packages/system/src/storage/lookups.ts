@@ -33,7 +33,7 @@ export const targetAt = lookup<Stats>((path) => statSync(path, NO_ERROR), stat);
 
 export const realPathOf = lookup<string>((path) => statSync(path, NO_ERROR) && realpathSync.native(path), realpath);
 
-/** For a small file of Codalus's own. */
+/** For a small file of Codalus's own, or of the kernel's. */
 export const ownTextAt = lookup<string>(
   (path) => statSync(path, NO_ERROR) && readFileSync(path, 'utf8'),
   (path) => readFile(path, 'utf8'),

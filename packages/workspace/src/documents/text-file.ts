@@ -1,4 +1,4 @@
-import { subtle } from 'node:crypto';
+import { createHash, webcrypto } from 'node:crypto';
 import { baseName, CodalusError } from '@codalus/protocol';
 import { readRegularFile, UnopenableFileError } from '../files/read-file.ts';
 import { type Content, type LineEnding, parseContent, textOf } from './content.ts';
@@ -6,6 +6,7 @@ import { decode, encodingOf, labelOf } from './encodings.ts';
 
 /** As git does, Codalus takes a NUL near the start for the sign of a binary file. */
 const SNIFFED_BYTES = 8000;
+const HASHED_IN_PLACE = 256 * 1024;
 
 export interface DecodedFile {
   content: Content;
@@ -26,9 +27,10 @@ export interface TextFileOptions {
   limit?: number;
 }
 
-/** Identifies a file's bytes. The hashing runs off the event loop. */
+/** Identifies a file's bytes. Hashing a large one runs off the event loop. */
 export async function stampOf(bytes: Buffer): Promise<string> {
-  return Buffer.from(await subtle.digest('SHA-1', bytes)).toString('hex');
+  if (bytes.length < HASHED_IN_PLACE) return createHash('sha1').update(bytes).digest('hex');
+  return Buffer.from(await webcrypto.subtle.digest('SHA-1', bytes)).toString('hex');
 }
 
 export function undecodableError(path: string, encoding: string): CodalusError {
