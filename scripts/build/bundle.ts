@@ -73,6 +73,10 @@ export async function bundleCommandLine(app: string): Promise<void> {
   const outDir = join(root, app, 'dist');
   const commonJs = { format: 'cjs', strict: true, dynamicImportInCjs: false, entryFileNames: '[name].cjs' } as const;
   await bundle(`${app}/src/start.ts`, outDir, { ...commonJs, codeSplitting: false });
-  await bundle(`${app}/src/main.ts`, outDir, { ...commonJs, minify: SMALL_BUT_NAMED, chunkFileNames: '[name]-[hash].cjs' });
+  await bundle(`${app}/src/main.ts`, outDir, {
+    ...commonJs,
+    minify: SMALL_BUT_NAMED,
+    chunkFileNames: '[name]-[hash].cjs',
+  });
   await bundleWorkers(outDir);
 }

@@ -5,6 +5,7 @@ import type { HostContext } from './context.ts';
 import { brokerPart } from './parts/broker.ts';
 import { chatPart } from './parts/chat.ts';
 import { externalAgentsPart } from './parts/external-agent.ts';
+import { gatePart } from './parts/gate.ts';
 import { workspacePart } from './parts/workspace.ts';
 
 export interface Asking {
@@ -41,6 +42,8 @@ export async function ask(context: HostContext, asking: Asking): Promise<Turn> {
   }
   if (agent) (await context.use(brokerPart)).saveEditsAtOnce();
   signal.throwIfAborted();
+  // The first clearing searches for secret files, which can go on while the rest loads. Its failure comes up again.
+  void (await context.use(gatePart)).clear('').catch(() => {});
   if (asking.mayRunCommands) void (await context.use((await import('./parts/sandbox.ts')).sandboxPart)).probe();
 
   context.use(externalAgentsPart).commandLine = external;

@@ -142,7 +142,8 @@ export function createProcesses(options: ProcessesOptions = {}): Processes {
     async dispose() {
       disposed = true;
       await Promise.allSettled(starting);
-      await Promise.all([...children].map((child) => child.stop()));
+      const remaining = [...children].filter((child) => child.isRunning() || groupRemains(child.pid));
+      await Promise.all(remaining.map((child) => child.stop()));
     },
   };
 }

@@ -142,12 +142,18 @@ export async function openBubblewrap(
       fix: `Install with your package manager, for example: sudo apt install ${missing.join(' ')}`,
     };
   }
-  const [realSocat, help] = await Promise.all([realpath(socat), processes.run({ program: bwrap, args: ['--help'], cwd: '/' })]);
+  const [realSocat, help] = await Promise.all([
+    realpath(socat),
+    processes.run({ program: bwrap, args: ['--help'], cwd: '/' }),
+  ]);
   let resetting: Promise<boolean> | undefined;
 
   function canResetSignals(): Promise<boolean> {
     const trial = { program: '/usr/bin/env', args: ['--default-signal=INT', 'true'], cwd: '/' };
-    resetting ??= processes.run(trial).then(({ code }) => code === 0, () => false);
+    resetting ??= processes.run(trial).then(
+      ({ code }) => code === 0,
+      () => false,
+    );
     return resetting;
   }
 
