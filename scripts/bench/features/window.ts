@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
+import { createClient, createEmitter, type HostClient, type HostMessage, readFrames } from '@codalus/protocol';
+import { type ModelServer, scratchFolder, scratchUserData, serveCodalus } from '@codalus/testkit';
+import { WebSocket } from 'ws';
+import type { Subject } from './subject.ts';
+import type { WatchBlocks } from './table.ts';
+
+/** A `codalus serve`, and the socket that its page would have. */
+export interface Window {
+  url: string;
+  userDataDir: string;
+  host: HostClient;
+  watchBlocks: WatchBlocks;
+  stop(): Promise<unknown>;
+}
+
+const PING_MILLISECONDS = 10;
+
+/** In milliseconds, with that of the children that have ended. Only Linux tells. */
+function cpuOf(pid: number | undefined): number | undefined {
+  if (process.platform !== 'linux') return undefined;
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/.*\) /, '').split(' ');
+  return fields.slice(11, 15).reduce((sum, ticks) => sum + 10 * Number(ticks), 0);
+}
+
+export function userDataFor(model: ModelServer): string {
+  return scratchUserData({
+    ...model.settings('openai'),
+    'ai.localServers': [],
+    'ai.chat.autoTitles': false,
+    'ai.mcpServer.enabled': true,
+  });
+}
+
+export async function openWindow({ folder }: Subject, userDataDir: string, program?: string[]): Promise<Window> {
+  const env = { HOME: scratchFolder({ '.gitconfig': '[gc]\nauto = 0\n' }) };
+  const { url, stop, child } = await serveCodalus(['--trust', '--user-data-dir', userDataDir, folder], { program, env });
+  const socket = new WebSocket(url.replace(/^http(.*)\/\?/, 'ws$1/rpc?'), { maxPayload: 0 });
+  const [messages, closed] = [createEmitter<HostMessage>(), createEmitter()];
+  const read = readFrames(messages.emit);
+  socket.on('message', (frame) => read(String(frame))).on('close', () => closed.emit());
+  await once(socket, 'open');
+  const { host, attach } = createClient();
+  attach({ send: (message) => socket.send(JSON.stringify(message)), onMessage: messages.on, onClose: closed.on });
+
+  async function watchBlocks(): ReturnType<WatchBlocks> {
+    let [isWatching, longest] = [true, 0];
+    async function ping(): Promise<number> {
+      while (isWatching) {
+        const start = performance.now();
+        socket.ping();
+        await once(socket, 'pong');
+        longest = Math.max(longest, performance.now() - start);
+        await pause(PING_MILLISECONDS);
+      }
+      return longest;
+    }
+    const [before, pinging] = [cpuOf(child.pid), ping()];
+    return async () => {
+      isWatching = false;
+      return { cpu: before && (cpuOf(child.pid) ?? 0) - before, blocked: await pinging };
+    };
+  }
+
+  return { url, userDataDir, host, watchBlocks, stop: () => stop() };
+}
