@@ -6,21 +6,18 @@ import type { Repository } from '@codalus/workspace/git';
 const EARLIER_COMMITS = 2000;
 const EMPTY_FILE = /^(e69de29bb2d1d6434b8b29ae775ad8c2e48c5391|473a0f4c3be8a93681a267e3b1e9a7dcda118543)/;
 const RAW = ['-z', '--raw', '--no-abbrev', '--find-renames'];
+/** Both contents, and then a rename's or a copy's two paths, or else the kind and the path. */
+const RECORD = /:\d+ \d+ (\w+) (\w+) (?:[RC]\d*\0([^\0]*)\0([^\0]*)|([A-Z])\d*\0([^\0]*))/g;
 
 type Move = [from: string, to: string];
 
 /** Git sees a rename only within one step. A file that one step deletes and another adds is known by its content. */
 function movesIn(repository: Repository, outputs: string[]): Move[] {
-  const records = outputs.join('\0').split('\0').values();
-  const take = (): string => repository.absolute(records.next().value ?? '');
   const moves: Move[] = [];
   const added: [content: string, path: string][] = [];
   const deleted = new Map<string, string>();
-  for (const record of records) {
-    const [, , before = '', after = '', kind] = record.trim().split(' ');
-    if (kind === undefined) continue;
-    const path = take();
-    if (/^[RC]/.test(kind)) moves.push([path, take()]);
+  for (const [, before = '', after = '', from, to = '', kind, path = ''] of outputs.join('\0').matchAll(RECORD)) {
+    if (from !== undefined) moves.push([from, to]);
     else if (kind === 'A') added.push([after, path]);
     else if (kind === 'D' && !EMPTY_FILE.test(before)) {
       const twin = deleted.get(before);
@@ -32,7 +29,7 @@ function movesIn(repository: Repository, outputs: string[]): Move[] {
     const from = deleted.get(content);
     if (from) moves.push([from, path]);
   }
-  return moves;
+  return moves.map(([from, to]) => [repository.absolute(from), repository.absolute(to)]);
 }
 
 /**

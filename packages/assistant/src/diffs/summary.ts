@@ -1,7 +1,7 @@
 import type { ClearedContext, Gate, LeftOutPart } from '@codalus/gate';
 import { count, type GitChange } from '@codalus/protocol';
 import type { Repository } from '@codalus/workspace/git';
-import { patchOf, type Sides } from './patch.ts';
+import { createPatcher, PATCHES_AT_ONCE, type Sides } from './patch.ts';
 import { shownChanges } from './renames.ts';
 
 export interface DiffRequest extends Sides {
@@ -20,7 +20,6 @@ interface Entry {
 }
 
 const MOST_COMPARED = 100;
-const AT_ONCE = 8;
 const LONGEST_LINE = 160;
 /** Of the room, what the files' names may take. */
 const NAMES_SHARE = 0.4;
@@ -89,6 +88,7 @@ export async function clearDiff(gate: Gate, repository: Repository, request: Dif
     return names <= room * NAMES_SHARE;
   });
   const shown = await shownChanges(gate, repository, named, 'HEAD', signal);
+  const patchOf = createPatcher(gate, repository, { ...request, changes: named }, signal);
 
   async function entryOf(change: GitChange, place: number): Promise<Entry> {
     const { path, from = path, kind } = change;
@@ -104,16 +104,17 @@ export async function clearDiff(gate: Gate, repository: Repository, request: Dif
     }
     // A file that has gone may just have moved to where git, and a model, don't look.
     if (kind === 'deleted' || place >= MOST_COMPARED || GENERATED.test(path)) return { heading: line, mentions: [] };
-    const patch = await patchOf(gate, repository, change, request, signal).catch(() => undefined);
+    const patch = await patchOf(change).catch(() => undefined);
     if (patch === undefined) return { heading: `${line} (not text that can be compared)`, mentions: [] };
     return { heading: `${line} (${sizeOf(patch)})`, patch, mentions: [path, from] };
   }
 
+  // The headings of the files that aren't compared start no program, so they go together.
   const entries: Entry[] = [];
-  for (let start = 0; start < named.length; start += AT_ONCE) {
-    entries.push(
-      ...(await Promise.all(named.slice(start, start + AT_ONCE).map((each, at) => entryOf(each, start + at)))),
-    );
+  while (entries.length < named.length) {
+    const start = entries.length;
+    const group = named.slice(start, start < MOST_COMPARED ? start + PATCHES_AT_ONCE : undefined);
+    entries.push(...(await Promise.all(group.map((each, at) => entryOf(each, start + at)))));
     signal.throwIfAborted();
   }
   const unnamed = changes.length - named.length;

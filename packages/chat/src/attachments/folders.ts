@@ -8,7 +8,17 @@ const MOST_LISTED = 300;
 const MOST_READ = 40;
 const LARGEST_READ_BYTES = 2 ** 20;
 
-const depthOf = (path: string): number => path.split('/').length;
+/** The first `most` by depth, and then by name. Of a large tree, only the top levels need sorting. */
+function nearestOf(paths: readonly string[], most: number): string[] {
+  const levels: string[][] = [];
+  for (const path of paths) {
+    let depth = 0;
+    for (let at = path.indexOf('/'); at >= 0; at = path.indexOf('/', at + 1)) depth++;
+    levels[depth] ??= [];
+    levels[depth]?.push(path);
+  }
+  return levels.reduce((found, level) => (found.length < most ? found.concat(level.sort()) : found), []).slice(0, most);
+}
 
 /** A folder is the list of its files that may go and, in full, their text. Those nearest its top come first. */
 export async function gatherFolder(
@@ -19,8 +29,8 @@ export async function gatherFolder(
 ): Promise<ContextPart[]> {
   const verdict = path === workspace.folder ? undefined : await gate.judge(path);
   if (verdict?.sent === false) throw new CodalusError('never-sent', verdict.reason);
-  const all = (await ide.filesUnder(path)).sort((a, b) => depthOf(a) - depthOf(b) || (a < b ? -1 : 1));
-  const nearest = all.slice(0, MOST_LISTED);
+  const all = await ide.filesUnder(path);
+  const nearest = nearestOf(all, MOST_LISTED);
   const verdicts = await gate.judgeAll(nearest);
   const files = await Promise.all(
     nearest

@@ -1,11 +1,14 @@
-import { baseName, parentPath } from '@codalus/protocol';
+import { baseName } from '@codalus/protocol';
 
 /** The folders of these relative paths that hold each word of the query. A match in the name comes first. */
 export function matchingFolders(paths: readonly string[], query: string, limit: number): string[] {
   const folders = new Set<string>();
   for (const path of paths) {
-    for (let at = path; at.includes('/') && !folders.has(parentPath(at)); at = parentPath(at))
-      folders.add(parentPath(at));
+    for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+      const folder = path.slice(0, end);
+      if (folders.has(folder)) break;
+      folders.add(folder);
+    }
   }
   const wanted = query.toLowerCase().replace(/^\.\/|\/$/g, '');
   const rank = (folder: string): number => Number(!baseName(folder).toLowerCase().startsWith(baseName(wanted)));

@@ -33,12 +33,22 @@ export const SECRET_FILE_NAMES = [
 ];
 
 const SECRET_FOLDER_NAMES = ['.env', '.ssh', '.aws'];
+/** `GIT~1` is its short name on Windows. */
+const GIT_FOLDER_NAMES = ['.git', 'git~1'];
 
 /** A copy that an editor or a person made holds the same secrets. */
 const BACKUP_SUFFIX = /(~|\.(bak|backup|old|orig|save|swp|tmp))$/;
 
 const EXAMPLE_ENV_FILE =
   /^\.env(\..+)?\.(example|sample|template|dist|defaults)(\..+)?$|(^|\.)(example|sample|template)\.env$/;
+
+/** Finds each text in which a name may hold one of these, in any spelling. That rules most out at little cost. */
+function hintOf(patterns: readonly string[]): RegExp {
+  const stems = patterns.map((pattern) => pattern.replace('*', '').replaceAll('.', '\\.'));
+  return new RegExp(`${stems.join('|')}|[^\\0-\\x7f]`, 'i');
+}
+
+const HINTS = { file: hintOf(SECRET_FILE_NAMES), folder: hintOf(SECRET_FOLDER_NAMES), git: hintOf(GIT_FOLDER_NAMES) };
 
 /** The name that Windows or macOS would open: any case, and without a stream such as `::$DATA` or trailing dots. */
 function openedName(name: string): string {
@@ -55,13 +65,16 @@ function matches(pattern: string, name: string): boolean {
 
 /** The pattern that makes this a secret file's name, if any. */
 export function secretFilePattern(name: string): string | undefined {
+  if (!HINTS.file.test(name)) return undefined;
   // Where a colon is an ordinary character, what follows it is part of the name.
   const spellings = [openedName(name), name.toLowerCase()].flatMap((each) => [each, each.replace(BACKUP_SUFFIX, '')]);
   return SECRET_FILE_NAMES.find((pattern) => spellings.some((spelling) => matches(pattern, spelling)));
 }
 
-export function isSecretFolderName(name: string): boolean {
-  return SECRET_FOLDER_NAMES.includes(openedName(name));
+/** The first part of the path that is a secret folder's name, if any. */
+export function secretFolderIn(path: string): string | undefined {
+  if (!HINTS.folder.test(path)) return undefined;
+  return path.split('/').find((name) => SECRET_FOLDER_NAMES.includes(openedName(name)));
 }
 
 /** Such as `.env.example`: it shows which settings exist, and normally holds no real value. */
@@ -69,7 +82,6 @@ export function isExampleEnvFile(name: string): boolean {
   return EXAMPLE_ENV_FILE.test(openedName(name));
 }
 
-/** `GIT~1` is its short name on Windows. */
-export function isGitFolderName(name: string): boolean {
-  return ['.git', 'git~1'].includes(openedName(name));
+export function hasGitFolderName(path: string): boolean {
+  return HINTS.git.test(path) && path.split('/').some((name) => GIT_FOLDER_NAMES.includes(openedName(name)));
 }

@@ -28,6 +28,7 @@ const readings = {
   characters: (text: string): string => text.normalize('NFC'),
 };
 type Reading = keyof typeof readings;
+const BEYOND_ASCII = /\P{ASCII}/u;
 
 export function splitPatterns(text: string): PatternList {
   // A lone CR is part of a pattern, as in the usual rule for macOS's `Icon\r`, unless the file has no other line break.
@@ -74,11 +75,11 @@ export function createPatternCompiler(): CombinePatterns {
   return (lists, ignoreCase) => {
     const combined: Partial<Record<Reading, Ignore>> = {};
 
-    function match(path: string, reading: Reading): string | undefined {
+    function match(spelled: string, reading: Reading): string | undefined {
       combined[reading] ??= ignore({ ignoreCase }).add(
         lists.map((each, place) => compile(each, place, ignoreCase, reading)),
       );
-      const mark = combined[reading].test(readings[reading](path)).rule?.mark;
+      const mark = combined[reading].test(spelled).rule?.mark;
       if (mark === undefined) return undefined;
       const [place = 0, index = 0] = mark.split(' ').map(Number);
       return `"${lists[place]?.list.lines[index]?.trim()}" in ${lists[place]?.describe(index + 1)}`;
@@ -86,7 +87,8 @@ export function createPatternCompiler(): CombinePatterns {
 
     return (path) => {
       if (lists.length === 0 || path === '' || path === '/') return undefined;
-      return match(path, 'bytes') ?? (/\P{ASCII}/u.test(path) ? match(path, 'characters') : undefined);
+      if (!BEYOND_ASCII.test(path)) return match(path, 'bytes');
+      return match(readings.bytes(path), 'bytes') ?? match(readings.characters(path), 'characters');
     };
   };
 }

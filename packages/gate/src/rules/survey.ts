@@ -11,7 +11,7 @@ import {
 import type { ReadSmallFile } from '../small-files.ts';
 import { folderAbove } from './ancestors.ts';
 import { misnamedIn } from './misnamed.ts';
-import { isExampleEnvFile, isSecretFolderName, secretFilePattern } from './names.ts';
+import { isExampleEnvFile, secretFilePattern, secretFolderIn } from './names.ts';
 import type { CombinePatterns, PlacedPatterns } from './patterns.ts';
 import { readGitConfiguration, type UserEnvironment } from './repository.ts';
 import type { AiRules, RuleFiles } from './rule-files.ts';
@@ -174,13 +174,14 @@ export async function createSurvey({ root, files, read, combine, user, ...option
     if (pattern && !(allowed && isExampleEnvFile(name))) {
       return never('secret-name', `its name marks it as a secret file (${pattern})`);
     }
-    const secretFolder = (isFolder ? path : parentPath(path)).split('/').find(isSecretFolderName);
+    const folder = isFolder ? path : parentPath(path);
+    const secretFolder = secretFolderIn(folder);
     if (secretFolder) return never('secret-name', `its folder's name marks it as secret (${secretFolder}/)`);
     if (userSettings.problem) return closedBy(userSettings, root);
 
-    const rules = await rulesIn(isFolder ? path : parentPath(path));
+    const rules = await rulesIn(folder);
     if (rules.closed) return rules.closed;
-    if (rules.gitFolders.some((folder) => isInside(folder, path))) return never('git-folder', "it is git's own data");
+    if (rules.gitFolders.some((each) => isInside(each, path))) return never('git-folder', "it is git's own data");
     // Git comes last: `ai.allow` lifts it, so a reason from any other source is the one that the user needs.
     const sources = [...userSources, ...rules.sources];
     const git = sources.filter(({ rule }) => rule === 'gitignore');

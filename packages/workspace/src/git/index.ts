@@ -9,4 +9,4 @@ export { references, remotes, stashes } from './references.ts';
 export type { Repository } from './repository.ts';
 export { discard, stage, takeSide, unstage } from './staging.ts';
 export { readStatus } from './status.ts';
-export { readVersion } from './versions.ts';
+export { createVersionReader, readVersion } from './versions.ts';

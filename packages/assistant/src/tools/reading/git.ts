@@ -3,7 +3,7 @@ import { cleared } from '@codalus/gate';
 import { CodalusError, count, type GitChange, type GitCommit, isInside } from '@codalus/protocol';
 import { branchChanges, changesIn, log, type Repository, readCommit, readStatus } from '@codalus/workspace/git';
 import * as z from 'zod';
-import { patchOf, type Sides } from '../../diffs/patch.ts';
+import { createPatcher, PATCHES_AT_ONCE, type Sides } from '../../diffs/patch.ts';
 import { shownChanges } from '../../diffs/renames.ts';
 import { defineTool } from '../define.ts';
 import { laidOut, nameOf, RESULT_CHARACTERS, resolvePath, type Sources, shortened } from './sources.ts';
@@ -147,16 +147,20 @@ export function gitDiffTool(sources: Sources): Tool {
         : [];
       const quoted: string[] = [];
       let room = RESULT_CHARACTERS;
-      for (const change of changes) {
-        const { text: heading } = await sources.gate.clear(changeLine(sources, change));
-        // A file that has gone may just have moved to where git, and a model, don't look.
-        if (change.kind === 'deleted') blocks.push(heading);
+      const patchOf = createPatcher(sources.gate, repository, { ...sides, changes }, signal);
+      const headings = await Promise.all(changes.map((change) => sources.gate.clear(changeLine(sources, change))));
+      // A file that has gone may just have moved to where git, and a model, don't look.
+      const waiting = changes.filter((change) => change.kind !== 'deleted' && shown?.has(change));
+      const patches = new Map<GitChange, Promise<string>>();
+      for (const [index, change] of changes.entries()) {
+        const heading = headings[index]?.text;
+        if (change.kind === 'deleted') blocks.push(`${heading}`);
         else if (!shown?.has(change)) blocks.push(`${heading} (never sent)`);
         else if (room <= 0) blocks.push(`${heading} (no room: ask for it by path)`);
         else {
-          const patch = await patchOf(sources.gate, repository, change, sides, signal).catch(
-            () => '(not text that can be compared)',
-          );
+          for (const each of patches.has(change) ? [] : waiting.splice(0, PATCHES_AT_ONCE))
+            patches.set(each, patchOf(each).catch(() => '(not text that can be compared)'));
+          const patch = (await patches.get(change)) ?? '';
           blocks.push(`${heading}\n${shortened(patch, room)}`);
           quoted.push(change.path, change.from ?? change.path);
           room -= patch.length;
