@@ -70,7 +70,7 @@ export function createGate(options: GateOptions): Gate {
   };
   const files = savedRuleFiles(workspace, readRuleFile);
   const startSurveys = createSurveyStarter(workspace, files, readRuleFile, user);
-  const rules = createFileRules(workspace, startSurveys);
+  const rules = createFileRules(workspace, files, startSurveys);
   const secrets = createKnownSecrets(workspace, read, options.processes, (message) => log([message]));
   const redactor = remembering(createRedactor(closing.signal), workspace);
   const gatherAvailability = gathered(() => readAvailability(files, workspace.folder));

@@ -22,10 +22,16 @@ export function startTable(title: string, watchBlocks?: WatchBlocks): Time {
       let seen: { blocked?: number; cpu?: number } = {};
       const t0 = process.hrtime.bigint(); // MARKS
       const elapsed = await timed(action).finally(async () => {
-        if (process.env.MARKS) (await import('node:fs')).appendFileSync(process.env.MARKS, `${t0 / 1000n}\t${process.hrtime.bigint() / 1000n}\t${name}\n`); // MARKS
+        if (process.env.MARKS)
+          (await import('node:fs')).appendFileSync(
+            process.env.MARKS,
+            `${t0 / 1000n}\t${process.hrtime.bigint() / 1000n}\t${name}\n`,
+          ); // MARKS
         seen = { ...(await longestBlock?.()) };
       });
-      console.log(`${name.padEnd(52)}${cell(elapsed)}${cell(floor && (await timed(floor)))}${cell(seen.blocked)}${cell(seen.cpu)}`);
+      console.log(
+        `${name.padEnd(52)}${cell(elapsed)}${cell(floor && (await timed(floor)))}${cell(seen.blocked)}${cell(seen.cpu)}`,
+      );
     } catch (error) {
       console.log(`${name.padEnd(52)}  FAILED: ${messageOf(error).slice(0, 300)}`);
       process.exitCode = 1;

@@ -36,7 +36,10 @@ export function userDataFor(model: ModelServer): string {
 
 export async function openWindow({ folder }: Subject, userDataDir: string, program?: string[]): Promise<Window> {
   const env = { HOME: scratchFolder({ '.gitconfig': '[gc]\nauto = 0\n' }) };
-  const { url, stop, child } = await serveCodalus(['--trust', '--user-data-dir', userDataDir, folder], { program, env });
+  const { url, stop, child } = await serveCodalus(['--trust', '--user-data-dir', userDataDir, folder], {
+    program,
+    env,
+  });
   const socket = new WebSocket(url.replace(/^http(.*)\/\?/, 'ws$1/rpc?'), { maxPayload: 0 });
   const [messages, closed] = [createEmitter<HostMessage>(), createEmitter()];
   const read = readFrames(messages.emit);

@@ -1,10 +1,10 @@
-import { constants, lstatSync, type Stats } from 'node:fs';
-import { readdir, readFile, readlink } from 'node:fs/promises';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { readdirSync, type Stats } from 'node:fs';
+import { readlink } from 'node:fs/promises';
 import type { Gate } from '@codalus/gate';
 import { baseName, CodalusError, displayPath, joinPath, parentPath } from '@codalus/protocol';
-import { fileError, isMissing, isTemporaryFile, resolveLinks } from '@codalus/system';
+import { fileError, isTemporaryFile, resolveLinks } from '@codalus/system';
 import { DEPENDENCY_FOLDERS } from '@codalus/workspace';
+import { createSlices, statsOf } from './disk.ts';
 import { type CopiedFile, LARGEST_COPY, type Store } from './store.ts';
 import type { Entry } from './types.ts';
 
@@ -30,9 +30,7 @@ const MOST_ENTRIES = 200_000;
 const COPYING_MILLISECONDS = 20_000;
 /** A file written twice within one tick of the file system's clock has the same stamp both times. */
 const TICK_MILLISECONDS = 2000;
-const SLICE_MILLISECONDS = 8;
-const COPIES_AT_ONCE = 16;
-const NO_FOLLOWING = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
+const SHORTAGES = { 'no-time': 'there was no time to copy it', 'no-room': 'the space for checkpoints is used up' };
 
 export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
   if (a?.kind === 'file' && b?.kind === 'file') return a.hash === b.hash && a.mode === b.mode;
@@ -59,15 +57,7 @@ function uncopied(stats: Stats, reason: string, ignored = false): Entry {
   return { kind: 'uncopied', reason, stamp: stampOf(stats), isFolder: stats.isDirectory(), ignored };
 }
 
-/** Synchronous, because that is several times faster over a large tree. */
-function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch (error) {
-    if (isMissing(error)) return undefined;
-    throw error;
-  }
-}
+const folderEntry = ({ mode }: Stats): Entry => ({ kind: 'folder', mode: mode & 0o7777 });
 
 function differences(old: Map<string, Entry>, now: Map<string, Entry>, folder: string): DiskChange[] {
   // What lies in a folder that one of the two looks passed over has neither come nor gone.
@@ -79,6 +69,7 @@ function differences(old: Map<string, Entry>, now: Map<string, Entry>, folder: s
   const changes: DiskChange[] = [];
   for (const [path, before] of old) {
     const after = now.get(path);
+    if (after === before) continue;
     if (!sameEntry(before, after) && (after || !wasPassedOver(path, now))) changes.push({ path, before, after });
   }
   for (const [path, after] of now) if (!old.has(path) && !wasPassedOver(path, old)) changes.push({ path, after });
@@ -96,44 +87,56 @@ export function createBaseline(folder: string, store: Store, rules: Gate['checkR
     return known?.kind === 'file' && known.stamp === stampOf(stats) && !tooFresh.has(known) ? known : undefined;
   }
 
-  async function entryFor(path: string, stats: Stats, hurry: boolean): Promise<Entry | undefined> {
-    if (stats.isDirectory()) return { kind: 'folder', mode: stats.mode & 0o7777 };
-    if (stats.isSymbolicLink()) return { kind: 'link', target: await readlink(path) };
-    if (!stats.isFile()) return undefined;
-    const known = unchangedCopy(path, stats);
-    if (known) return known;
-    if (stats.size > LARGEST_COPY) return uncopied(stats, 'it is larger than 8 MB');
-    if (hurry) return uncopied(stats, 'there was no time to copy it');
-    const noRoom = uncopied(stats, 'the space for checkpoints is used up');
-    if (!store.hasRoom(stats.size)) return noRoom;
-    const isFresh = Date.now() - stats.ctimeMs < TICK_MILLISECONDS;
-    const hash = await store.put(await readFile(path, { flag: NO_FOLLOWING }));
-    if (hash === undefined) return noRoom;
-    const entry: Entry = { kind: 'file', hash, mode: stats.mode & 0o7777, stamp: stampOf(stats) };
-    if (isFresh) tooFresh.add(entry);
-    return entry;
+  async function copy(files: [string, Stats][], into: Map<string, Entry>, hurry: () => boolean): Promise<void> {
+    const started = Date.now();
+    const outcomes = await store.copy(
+      files.map(([path, { size }]) => ({ path, size })),
+      hurry,
+    );
+    const slices = createSlices();
+    for (const [index, [path, stats]] of files.entries()) {
+      const outcome = outcomes[index] ?? 'no-time';
+      if (typeof outcome === 'string') into.set(path, uncopied(stats, SHORTAGES[outcome]));
+      else if ('failure' in outcome)
+        into.set(path, uncopied(stats, causeOf(path, Object.assign(new Error(), outcome.failure))));
+      else {
+        const entry: Entry = { kind: 'file', hash: outcome.hash, mode: stats.mode & 0o7777, stamp: stampOf(stats) };
+        if (started - stats.ctimeMs < TICK_MILLISECONDS) tooFresh.add(entry);
+        into.set(path, entry);
+      }
+      if (slices.isDue()) await slices.rest();
+    }
+  }
+
+  async function linkAt(path: string, stats: Stats): Promise<Entry> {
+    return readlink(path).then(
+      (target) => ({ kind: 'link', target }),
+      (error: unknown) => uncopied(stats, causeOf(path, error)),
+    );
   }
 
   /** Judges and copies these paths, and adds them to `into`. */
   async function examine(found: [string, Stats][], into: Map<string, Entry>, hurry: () => boolean): Promise<void> {
     const verdicts = await rules(found.map(([path]) => path));
-    const queue = found.entries();
-    async function work(): Promise<void> {
-      for (const [index, [path, stats]] of queue) {
-        const verdict = verdicts[index];
-        // A link holds no content, wherever it leads.
-        const entry =
-          verdict?.sent || stats.isSymbolicLink()
-            ? await entryFor(path, stats, hurry()).catch((error: unknown) => uncopied(stats, causeOf(path, error)))
-            : uncopied(
-                stats,
-                `no copy is kept of what is never sent (${verdict?.reason})`,
-                verdict?.rule === 'gitignore',
-              );
-        if (entry) into.set(path, entry);
+    const wanted: [string, Stats][] = [];
+    const slices = createSlices();
+    for (const [index, [path, stats]] of found.entries()) {
+      const verdict = verdicts[index];
+      // A link holds no content, wherever it leads.
+      if (stats.isSymbolicLink()) into.set(path, await linkAt(path, stats));
+      else if (!verdict?.sent) {
+        const reason = `no copy is kept of what is never sent (${verdict?.reason})`;
+        into.set(path, uncopied(stats, reason, verdict?.rule === 'gitignore'));
+      } else if (stats.isDirectory()) into.set(path, folderEntry(stats));
+      else if (stats.isFile()) {
+        const known =
+          stats.size > LARGEST_COPY ? uncopied(stats, 'it is larger than 8 MB') : unchangedCopy(path, stats);
+        if (known) into.set(path, known);
+        else wanted.push([path, stats]);
       }
+      if (slices.isDue()) await slices.rest();
     }
-    await Promise.all(Array.from({ length: COPIES_AT_ONCE }, work));
+    await copy(wanted, into, hurry);
   }
 
   /** Once found too large, a folder is not walked again until its rules change. */
@@ -145,14 +148,14 @@ export function createBaseline(folder: string, store: Store, rules: Gate['checkR
 
   async function walk(trusting: boolean, signal?: AbortSignal): Promise<Map<string, Entry>> {
     const now = new Map<string, Entry>();
-    let rest = performance.now() + SLICE_MILLISECONDS;
+    const slices = createSlices();
     const files: [string, Stats][] = [];
     for (let level = [folder]; level.length > 0; ) {
       const folders: [string, Stats][] = [];
       for (const parent of level) {
         signal?.throwIfAborted();
         try {
-          for (const name of await readdir(parent)) {
+          for (const name of readdirSync(parent)) {
             const path = joinPath(parent, name);
             const stats = name.toLowerCase() === '.git' || isTemporaryFile(name) ? undefined : statsOf(path);
             if (!stats) continue;
@@ -161,9 +164,7 @@ export function createBaseline(folder: string, store: Store, rules: Gate['checkR
             else if (stats.isDirectory() && DEPENDENCY_FOLDERS.some((each) => path.endsWith(`/${each}`))) {
               now.set(path, uncopied(stats, 'it holds dependencies or build output', true));
             } else (stats.isDirectory() ? folders : files).push([path, stats]);
-            if (performance.now() < rest) continue;
-            await nextTurn();
-            rest = performance.now() + SLICE_MILLISECONDS;
+            if (slices.isDue()) await slices.rest();
           }
         } catch (error) {
           if (parent === folder) throw fileError('list', folder, error);
@@ -172,7 +173,12 @@ export function createBaseline(folder: string, store: Store, rules: Gate['checkR
         isTooLarge ||= now.size + folders.length + files.length > MOST_ENTRIES;
         requireBearableSize();
       }
-      await examine(folders, now, () => false);
+      const unjudged = folders.filter(([path, stats]) => {
+        const isKnown = trusting && entries.get(path)?.kind === 'folder';
+        if (isKnown) now.set(path, folderEntry(stats));
+        return !isKnown;
+      });
+      await examine(unjudged, now, () => false);
       level = folders.map(([path]) => path).filter((path) => now.get(path)?.kind === 'folder');
     }
     // When time or room runs out, it is large files that go without a copy, and not the sources.

@@ -1,7 +1,11 @@
-import { createHash, randomUUID, subtle } from 'node:crypto';
-import { lstat, mkdir, readdir, readFile, rename, rm, utimes, writeFile } from 'node:fs/promises';
+import { createHash, subtle } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdir, readdir, readFile, rm, utimes } from 'node:fs/promises';
+import type { Worker } from 'node:worker_threads';
 import { CodalusError, joinPath } from '@codalus/protocol';
-import { statePath, unlessMissing, writeAtomically } from '@codalus/system';
+import { startWorker, statePath, unlessMissing, writeAtomically } from '@codalus/system';
+import { type Copied, type CopyOrder, copyFiles } from './copy-files.ts';
+import { createSlices, statsOf } from './disk.ts';
 import type { Entry } from './types.ts';
 
 export const LARGEST_COPY = 8 * 2 ** 20;
@@ -19,17 +23,25 @@ const LIMITS: StoreLimits = { bytes: 2 ** 30, milliseconds: 7 * 24 * 3600_000, f
 const VERSION = 1;
 /** Whatever its size, a file takes a block of the disk. */
 const BLOCK = 4096;
+/** Copying this much takes less time than starting a thread. */
+const IN_PLACE_BYTES = 2 ** 19;
+/** Between two rounds, the time and the room are checked. */
+const ROUND_BYTES = 2 ** 22;
 
 export type CopiedFile = Extract<Entry, { kind: 'file' }>;
+
+export interface Original {
+  path: string;
+  size: number;
+}
 
 /** Copies of one folder's files, each named by the hash of its bytes. Only the user can read them. */
 export interface Store {
   /** The files that had a copy when the folder was last looked at, by this host or an earlier one. */
   remembered: Map<string, CopiedFile>;
   remember(files: Iterable<[string, CopiedFile]>): Promise<void>;
-  hasRoom(bytes: number): boolean;
-  /** Returns the hash, or undefined when there is no room. */
-  put(bytes: Buffer): Promise<string | undefined>;
+  /** Gives each file's outcome, in order. Once `isLate`, it copies no more. Call it once at a time. */
+  copy(files: readonly Original[], isLate: () => boolean): Promise<(Copied | 'no-room' | 'no-time')[]>;
   get(hash: string): Promise<Buffer>;
   pathOf(hash: string): string;
   /** Marks a copy as wanted, also for other windows on the same folder. */
@@ -49,12 +61,11 @@ const onDisk = (size: number): number => Math.ceil(size / BLOCK) * BLOCK;
 async function byAge(folder: string): Promise<{ name: string; time: number; size: number }[]> {
   const names = await readdir(folder);
   const found = [];
-  for (let start = 0; start < names.length; start += 500) {
-    const round = names.slice(start, start + 500).map(async (name) => {
-      const stats = await unlessMissing(lstat(joinPath(folder, name)));
-      return stats ? [{ name, time: stats.mtimeMs, size: onDisk(stats.size) }] : [];
-    });
-    found.push(...(await Promise.all(round)).flat());
+  const slices = createSlices();
+  for (const name of names) {
+    const stats = statsOf(joinPath(folder, name));
+    if (stats) found.push({ name, time: stats.mtimeMs, size: onDisk(stats.size) });
+    if (slices.isDue()) await slices.rest();
   }
   return found.sort((a, b) => b.time - a.time);
 }
@@ -92,45 +103,57 @@ export async function openStore(userDataDir: string, folder: string, limits = LI
   const sizes = new Map(found.map(({ name, size }) => [name, size]));
   const times = new Map(found.map(({ name, time }) => [name, time]));
   let total = found.reduce((sum, { size }) => sum + size, 0);
-  const writing = new Map<string, Promise<void>>();
   let pruned = 0;
-  const hasRoom = (bytes: number): boolean => total + onDisk(bytes) <= limits.bytes;
 
-  async function write(hash: string, bytes: Buffer): Promise<void> {
-    const temporary = pathOf(`${randomUUID()}.tmp`);
-    total += onDisk(bytes.length);
-    try {
-      await writeFile(temporary, bytes, { mode: 0o600 });
-      await rename(temporary, pathOf(hash));
-      sizes.set(hash, onDisk(bytes.length));
-    } catch (error) {
-      total -= onDisk(bytes.length);
-      await rm(temporary, { force: true });
-      throw error;
-    } finally {
-      writing.delete(hash);
+  /** The files from `start` on that make one round, and fit. */
+  function roundOf(files: readonly Original[], start: number): string[] {
+    const paths: string[] = [];
+    let bytes = 0;
+    for (let file = files[start]; file && bytes < ROUND_BYTES; file = files[start + paths.length]) {
+      bytes += onDisk(file.size || 1);
+      if (total + bytes > limits.bytes) break;
+      paths.push(file.path);
     }
+    return paths;
+  }
+
+  function count(copied: Copied): Copied {
+    if ('failure' in copied) return copied;
+    if (!sizes.has(copied.hash)) total += onDisk(copied.size);
+    sizes.set(copied.hash, onDisk(copied.size));
+    times.set(copied.hash, Date.now());
+    return copied;
   }
 
   return {
     remembered: await readRemembered(cache, sizes),
     pathOf,
-    hasRoom,
 
     remember(files) {
       const rows = Array.from(files, ([name, { hash, mode, stamp }]) => [name, hash, mode, stamp]);
       return writeAtomically(cache, JSON.stringify(rows), { mode: 0o600 });
     },
 
-    async put(bytes) {
-      const hash = await hashOf(bytes);
-      if (!sizes.has(hash) && !writing.has(hash)) {
-        if (!hasRoom(bytes.length)) return undefined;
-        writing.set(hash, write(hash, bytes));
+    async copy(files, isLate) {
+      const isLittle = files.reduce((sum, { size }) => sum + onDisk(size || 1), 0) <= IN_PLACE_BYTES;
+      let worker: Worker | undefined;
+      async function carryOut(order: CopyOrder): Promise<Copied[]> {
+        if (isLittle) return copyFiles(order);
+        worker ??= startWorker(new URL('./checkpoint-copies.worker.ts', import.meta.url));
+        worker.postMessage(order);
+        return (await once(worker, 'message'))[0];
       }
-      await writing.get(hash);
-      times.set(hash, Date.now());
-      return hash;
+      const outcomes: Awaited<ReturnType<Store['copy']>> = [];
+      try {
+        while (outcomes.length < files.length) {
+          const paths = isLate() ? undefined : roundOf(files, outcomes.length);
+          if (paths?.length) outcomes.push(...(await carryOut({ paths, into: copies })).map(count));
+          else outcomes.push(paths ? 'no-room' : 'no-time');
+        }
+        return outcomes;
+      } finally {
+        void worker?.terminate();
+      }
     },
 
     async get(hash) {

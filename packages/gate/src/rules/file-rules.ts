@@ -1,3 +1,4 @@
+import { readdir } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import {
   baseName,
@@ -22,7 +23,9 @@ import type { Workspace } from '@codalus/workspace';
 import { gathered } from '../gathered.ts';
 import { once } from '../once.ts';
 import { oneLine } from '../one-line.ts';
-import { isGitFolderName, secretFilePattern } from './names.ts';
+import { type EntriesOf, listedRuleFiles } from './listed.ts';
+import { hasGitFolderName, secretFilePattern } from './names.ts';
+import type { RuleFiles } from './rule-files.ts';
 import { never } from './survey.ts';
 import type { StartSurveys } from './versions.ts';
 
@@ -31,6 +34,8 @@ export type FileRules = (paths: readonly string[]) => Promise<Verdict[]>;
 
 /** How many paths are looked up at once. Between two rounds the event loop runs. */
 const ROUND = 200;
+/** From this many paths on, listing their folders costs less than looking up each path and each rule file. */
+const MANY = 50;
 
 interface Located {
   /** The path as given and where its links lead. */
@@ -40,11 +45,41 @@ interface Located {
   isFolder: boolean;
 }
 
-async function locate(path: string, realFolder: (folder: string) => Promise<string>): Promise<Located> {
+/** One batch's view of the disk. */
+interface Disk {
+  realFolder(folder: string): Promise<string>;
+  /** Whether a listing has a folder or a plain file of exactly this name. Undefined for all else. */
+  isListedFolder(path: string): Promise<boolean | undefined>;
+}
+
+function diskOf(entriesOf: EntriesOf): Disk {
+  const kindsIn = once(async (folder) => {
+    const kinds = new Map<string, boolean>();
+    for (const entry of (await entriesOf(folder)) ?? []) {
+      // A name that isn't valid text reads the same as another, which may be a link's.
+      const isPlain = (entry.isDirectory() || entry.isFile()) && !entry.name.includes('\uFFFD');
+      if (isPlain) kinds.set(entry.name, entry.isDirectory());
+    }
+    return kinds;
+  });
+  const isListedFolder: Disk['isListedFolder'] = async (path) => (await kindsIn(parentPath(path))).get(baseName(path));
+  const realFolder: Disk['realFolder'] = once(async (folder) =>
+    (await isListedFolder(folder))
+      ? joinPath(await realFolder(parentPath(folder)), baseName(folder))
+      : resolveLinks(folder),
+  );
+  return { realFolder, isListedFolder };
+}
+
+async function locate(path: string, { realFolder, isListedFolder }: Disk): Promise<Located> {
   const given = toContractPath(path);
-  const entry = await entryAt(given);
-  const isLink = entry?.isSymbolicLink();
+  const isFolder = given === path ? await isListedFolder(given) : undefined;
+  const entry = isFolder === undefined ? await entryAt(given) : undefined;
   const inRealFolder = joinPath(await realFolder(parentPath(given)), baseName(given));
+  if (isFolder !== undefined) {
+    return { spellings: given === inRealFolder ? [given] : [given, inRealFolder], targets: [inRealFolder], isFolder };
+  }
+  const isLink = entry?.isSymbolicLink();
   // Elsewhere the system has other names for a file than its links: another case, a short name, a stream.
   const targets = [isLink || process.platform !== 'linux' ? await resolveLinks(given) : inRealFolder];
   const climbed = /[\\/]\.\.[\\/]/.test(path) ? await realPathOf(path) : undefined;
@@ -61,18 +96,23 @@ function unjudged(error: unknown): NeverSent {
   return never('unreadable', `its rules can't be checked (${messageOf(error).replace(/\.$/, '')})`);
 }
 
-export function createFileRules(workspace: Workspace, startSurveys: StartSurveys): FileRules {
+export function createFileRules(workspace: Workspace, files: RuleFiles, startSurveys: StartSurveys): FileRules {
   /** Looks at everything that all paths share, once, and returns the function that judges one of them. */
-  async function startBatch(): Promise<(path: string) => Promise<NeverSent | undefined>> {
-    const realFolder = once(resolveLinks);
+  async function startBatch(isLarge: boolean): Promise<(path: string) => Promise<NeverSent | undefined>> {
     const { folder, userDataDir } = workspace;
-    const realRoot = folder === undefined ? undefined : await realFolder(folder);
+    const realRoot = folder === undefined ? undefined : await resolveLinks(folder);
     const roots = folder === undefined || realRoot === undefined ? [] : [realRoot, folder];
-    const dataFolder = await realFolder(userDataDir);
-    const surveysOf = once(await startSurveys(realRoot));
+    const entriesOf: EntriesOf = once(async (path) =>
+      isLarge && roots.some((root) => isInside(root, path))
+        ? readdir(path, { withFileTypes: true }).catch(() => undefined)
+        : undefined,
+    );
+    const disk = diskOf(entriesOf);
+    const dataFolder = await resolveLinks(userDataDir);
+    const surveysOf = once(await startSurveys(realRoot, isLarge ? listedRuleFiles(files, entriesOf) : files));
 
     async function judgeSpelling(path: string, { targets, isFolder }: Located): Promise<NeverSent | undefined> {
-      if (path.split('/').some(isGitFolderName)) return never('git-folder', "it is git's own data (.git)");
+      if (hasGitFolderName(path)) return never('git-folder', "it is git's own data (.git)");
       if (isInside(dataFolder, path)) return never('user-data', "it is Codalus's own data");
       // It holds another file's text under a name that no rule knows, and a crash leaves it behind.
       if (isTemporaryFile(path)) return never('user-data', 'it is the copy of a file that Codalus was saving');
@@ -94,7 +134,7 @@ export function createFileRules(workspace: Workspace, startSurveys: StartSurveys
     return async (path) => {
       if (isUntitled(path)) return undefined;
       if (!isAbsolute(path) || path.includes('\0')) return never('outside', 'it is not a path in the workspace');
-      const located = await locate(path, realFolder).catch((error) => {
+      const located = await locate(path, disk).catch((error) => {
         throw fileError('look up', path, error);
       });
       for (const spelling of located.spellings) {
@@ -111,7 +151,7 @@ export function createFileRules(workspace: Workspace, startSurveys: StartSurveys
   }
 
   const judgeGathered = gathered(async (paths: string[]) => {
-    const batch = startBatch();
+    const batch = startBatch(paths.length >= MANY);
     batch.catch(() => {});
     const verdicts: Verdict[] = [];
     for (let start = 0; start < paths.length; start += ROUND) {

@@ -71,10 +71,13 @@ export function secretFilePattern(name: string): string | undefined {
   return SECRET_FILE_NAMES.find((pattern) => spellings.some((spelling) => matches(pattern, spelling)));
 }
 
+export function isSecretFolderName(name: string): boolean {
+  return SECRET_FOLDER_NAMES.includes(openedName(name));
+}
+
 /** The first part of the path that is a secret folder's name, if any. */
 export function secretFolderIn(path: string): string | undefined {
-  if (!HINTS.folder.test(path)) return undefined;
-  return path.split('/').find((name) => SECRET_FOLDER_NAMES.includes(openedName(name)));
+  return HINTS.folder.test(path) ? path.split('/').find(isSecretFolderName) : undefined;
 }
 
 /** Such as `.env.example`: it shows which settings exist, and normally holds no real value. */

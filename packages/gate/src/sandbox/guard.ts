@@ -7,6 +7,7 @@ import { resolveLinks, unlessMissing } from '@codalus/system';
 import type { Guard, HiddenPath, WorkspaceListing } from '@codalus/system/sandbox';
 import { folderSettingsPath, type Workspace } from '@codalus/workspace';
 import { once } from '../once.ts';
+import { listedRuleFiles } from '../rules/listed.ts';
 import { isExampleEnvFile, secretFilePattern } from '../rules/names.ts';
 import type { AiRules, RuleFiles } from '../rules/rule-files.ts';
 import { type Judge, never } from '../rules/survey.ts';
@@ -51,30 +52,22 @@ export function createGuard({ workspace, files, read, startSurveys, redact }: Gu
     if (folder === undefined) throw new CodalusError('no-folder', 'Open a folder to run commands in.');
     const root = await resolveLinks(folder);
     const entriesOf = once(async (path) => (await unlessMissing(readdir(path, { withFileTypes: true }))) ?? []);
-    const dotNames = once(async (path) =>
-      (await entriesOf(path)).flatMap(({ name }) => (name[0] === '.' ? [name.toLowerCase()] : [])),
-    );
-    const lacks = async (path: string, name: string): Promise<boolean> =>
-      isInside(root, path) && name[0] === '.' && !(await dotNames(path)).includes(name);
+    const listed = listedRuleFiles(files, async (path) => (isInside(root, path) ? entriesOf(path) : undefined));
     const written = new Set<string>();
     const noted = (rules: AiRules): AiRules => {
       for (const line of rules.exclude.lines) written.add(line);
       return rules;
     };
-    const nothing = { enabled: undefined, problem: undefined, exclude: { lines: [] }, allow: { lines: [] } };
 
     const surveysOf = await startSurveys(root, {
       async patterns(path) {
-        const list = (await lacks(parentPath(path), baseName(path))) ? undefined : await files.patterns(path);
+        const list = await listed.patterns(path);
         if (/\.(codalus|cursor)ignore$/.test(path)) for (const line of list?.lines ?? []) written.add(line);
         return list;
       },
-      folderSettings: async (path) =>
-        (await lacks(path, '.codalus'))
-          ? { ...nothing, path: folderSettingsPath(path) }
-          : noted(await files.folderSettings(path)),
-      userSettings: async () => noted(await files.userSettings()),
-      gitFolder: async (path) => ((await lacks(path, '.git')) ? undefined : files.gitFolder(path)),
+      folderSettings: async (path) => noted(await listed.folderSettings(path)),
+      userSettings: async () => noted(await listed.userSettings()),
+      gitFolder: listed.gitFolder,
     });
     const spellings = await Promise.all(
       [...new Set([root, folder])].map(async (top) => ({ top, surveys: await surveysOf(top) })),
@@ -195,8 +188,14 @@ export function createGuard({ workspace, files, read, startSurveys, redact }: Gu
 
     await visit(root);
     remembered = fresh;
-    const covered = (path: string): boolean =>
-      path !== root && (hidden.has(parentPath(path)) || covered(parentPath(path)));
+    const coveredFolders = new Map<string, boolean>();
+    function covered(path: string): boolean {
+      if (path === root || parentPath(path) === path) return false;
+      const folder = parentPath(path);
+      const isCovered = coveredFolders.get(folder) ?? (hidden.has(folder) || covered(folder));
+      coveredFolders.set(folder, isCovered);
+      return isCovered;
+    }
     return {
       ...found,
       hidden: [...hidden.values()].filter(({ path }) => !covered(path)),

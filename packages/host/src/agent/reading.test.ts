@@ -157,6 +157,18 @@ test('the git tools show the status, the changes since the last commit, and hist
   );
 });
 
+test('a diff of many files compares each with its own old version, as a checkout would write it', async () => {
+  const names = Array.from({ length: 52 }, (_, index) => `${index + 10}.txt`);
+  const textsOf = (word) => Object.fromEntries(names.map((name) => [name, `${word} ${name}\r\n`]));
+  const files = { ...textsOf('old'), '.gitattributes': '*.txt eol=crlf\n*.id ident\n', 'z.id': '$Id$\n' };
+  const { use, folder } = await startAgent({ files });
+  gitIn(folder).commit('Begin');
+  writeFiles(folder, { ...textsOf('new'), 'z.id': 'none\n' });
+  const { text } = await use('git_diff');
+  for (const name of names) expect(text).toContain(`\n-old ${name}\n+new ${name}\n`);
+  expect(text).toMatch(/-\$Id: .+ \$\n\+none$/);
+});
+
 test('a diff shows no file that had or has got a never-sent name, and no part of a key', async () => {
   const body = (seed) =>
     Array.from({ length: 12 }, (_, line) => Buffer.from(`${seed} ${line} `.repeat(12)).toString('base64').slice(0, 64));

@@ -1,5 +1,5 @@
 import { scratchFolder } from '@codalus/testkit';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { openTestSandbox } from './sandbox.fixture.ts';
 
 const PRIVATE = 'private-words';
@@ -35,6 +35,21 @@ describe.runIf(process.platform === 'linux')('git in the sandbox', () => {
     expect(stdout).toMatch(/^ M a.txt\ndiff .*-two\n\+three\nfatal/s);
     expect(stdout).not.toContain(PRIVATE);
     expect(notes.join()).toContain('git_*');
+  });
+
+  test('in a large repository, a command gets the changed files at once, and the others as they arrive', async () => {
+    const { run, outside } = await openTestSandbox({ files: { 'a.txt': 'one\n', '.env': PRIVATE } });
+    const blob = 'M 644 inline many/&\\ndata <<.\\nnumber &\\n.';
+    const head = 'commit refs/heads/main\\ncommitter a <a@example.com> 1 +0000\\ndata 0\\nfrom main^0\\n';
+    await outside(`${START}; (printf '${head}'; seq 3001 | sed 's|.*|${blob}|') | git fast-import --quiet`);
+    await outside('git reset -q --hard; echo two >a.txt');
+    const first = await run(`git status --short; git diff; ${EVERY_OBJECT}`);
+    expect(first.stdout).toMatch(/^ M a.txt\ndiff .*-one\n\+two\n/s);
+    expect(first.notes.join()).toContain('still being copied');
+    await vi.waitFor(async () => expect((await run('true')).notes.join()).not.toContain('still'), 60_000);
+    const { stdout } = await run(EVERY_OBJECT);
+    expect(stdout.match(/^number /gm)).toHaveLength(3001);
+    expect(first.stdout + stdout).not.toContain(PRIVATE);
   });
 
   test.each([

@@ -1,10 +1,11 @@
-import { cp, lstat, mkdir, readdir, writeFile } from 'node:fs/promises';
+import { cp, lstat, mkdir, writeFile } from 'node:fs/promises';
 import { baseName, displayPath, isInside, joinPath } from '@codalus/protocol';
 import { unlessMissing } from '../storage/file-error.ts';
 import { type Repository, readPlainFile } from './git-folders.ts';
+import { createStoreFilling, type FillStore } from './git-store.ts';
 import type { Guard, WorkspaceListing } from './guard.ts';
 import type { Mount } from './mounts.ts';
-import { digest, removeQuietly } from './private-folders.ts';
+import { digest } from './private-folders.ts';
 
 /** Runs a shell script that sees only the system and `mounts`. Rejects unless it succeeds, with all its output. */
 export type RunConfined = (
@@ -14,8 +15,8 @@ export type RunConfined = (
 
 export interface GitView {
   mounts: Mount[];
-  /** How much of git's data is kept from commands. */
-  hidden: 'nothing' | 'history' | 'all';
+  /** How much of git's data is kept from commands. `unchanged` adds to `history`, while a copy is being made. */
+  hidden: 'nothing' | 'history' | 'unchanged' | 'all';
 }
 
 export interface GitViewOptions {
@@ -44,8 +45,9 @@ interface Known {
   tree: Entry[];
   /** Every path that a commit has held. Undefined once listing them has failed or taken too long. */
   history: Set<string> | undefined;
-  /** What the private store was last brought up to date for. */
-  stored?: string;
+  /** Each path of the index, the tree and the history once, from the top of the file system. */
+  paths: string[];
+  fillStore: FillStore;
 }
 
 const GIT = 'git --no-replace-objects -c safe.directory=* -c core.fsmonitor=false -c core.splitIndex=false';
@@ -96,7 +98,14 @@ export function createGitViews({ root, stores, redact, run }: GitViewOptions): V
   const knownByFolder = new Map<string, Known>();
 
   return async ({ top, own, common }, listing, into) => {
-    const known = knownByFolder.get(own) ?? { tips: [], index: [], tree: [], history: new Set<string>() };
+    const known: Known = knownByFolder.get(own) ?? {
+      tips: [],
+      index: [],
+      tree: [],
+      history: new Set<string>(),
+      paths: [],
+      fillStore: createStoreFilling(`${stores}/${digest(own)}`),
+    };
     knownByFolder.set(own, known);
     const seen: Mount[] = [
       { kind: 'empty', path: top },
@@ -138,39 +147,43 @@ export function createGitViews({ root, stores, redact, run }: GitViewOptions): V
         index: parseIndex(listed),
         tree: parseTree(tree),
       });
+      const paths = new Set([...files().map(({ path }) => path), ...(known.history ?? [])]);
+      known.paths = Array.from(paths, (path) => joinPath(top, path));
     }
 
-    async function hiddenOf(paths: Iterable<string>): Promise<Set<string>> {
-      const hidden = await listing.hiddenAmong([...new Set(paths)].map((path) => joinPath(top, path)));
-      return new Set(hidden.map((path) => displayPath(top, path)));
+    function files(): Entry[] {
+      return known.tree.filter(({ type }) => type !== 'tree').concat(known.index);
     }
 
-    /** A store only grows, so it is started anew when other files are hidden. */
-    async function privateStore(hidden: Set<string>, isWithheld: (entry: Entry) => boolean): Promise<string> {
-      const ofRepository = `${stores}/${digest(own)}`;
-      const name = digest([...hidden].sort().join('\0'));
-      const store = `${ofRepository}/${name}`;
-      await mkdir(`${store}/pack`, { recursive: true });
-      if (known.stored === name + known.state) return store;
-      const others = (await readdir(ofRepository)).filter((each) => each !== name);
-      await Promise.all(others.map((each) => removeQuietly(`${ofRepository}/${each}`)));
-
-      const commits = await git(
-        `git rev-list --all --max-count=${MOST_COMMITS} && ${ifBorn('git rev-parse HEAD^{tree}')}`,
-      );
+    function privateStore(hidden: Set<string>, isWithheld: (entry: Entry) => boolean): ReturnType<FillStore> {
       // Git reads the ignore files of the folders around the workspace from here.
       const isGitRule = ({ path }: Entry): boolean => /^\.git(ignore|attributes)$/.test(baseName(path));
       const isKept = (entry: Entry): boolean =>
-        entry.type === 'tree' ||
-        (entry.type === 'blob' &&
-          (!isWithheld(entry) || (isGitRule(entry) && !isInside(root, joinPath(top, entry.path)))));
-      const ids = [...known.tips, ...[...known.tree, ...known.index].filter(isKept).map(({ id }) => id), commits];
-      const inStore = 'GIT_OBJECT_DIRECTORY="$PRIVATE" git';
-      const checked = await git(`${inStore} cat-file --batch-check`, ids.join('\n'), store);
-      const missing = [...checked.matchAll(/^(\w+) missing$/gm)].map(([, id]) => `${id}\n`).join('');
-      if (missing) await git(`git pack-objects -q --window=0 --stdout | ${inStore} index-pack --stdin`, missing, store);
-      known.stored = name + known.state;
-      return store;
+        entry.type === 'blob' &&
+        (!isWithheld(entry) || (isGitRule(entry) && !isInside(root, joinPath(top, entry.path))));
+      const idsOf = (entries: Entry[]): string[] => entries.filter(isKept).map(({ id }) => id);
+
+      async function essential(): Promise<string[]> {
+        const commits = await git(
+          `git rev-list --all --max-count=${MOST_COMMITS} && ${ifBorn('git rev-parse HEAD^{tree}')}`,
+        );
+        const trees = known.tree.filter(({ type }) => type === 'tree').map(({ id }) => id);
+        return [...known.tips, ...commits.split('\n').filter(Boolean), ...trees, ...idsOf(files().filter(isGitRule))];
+      }
+
+      async function changed(): Promise<string[]> {
+        const list = '--name-only -z --ignore-submodules';
+        const names = await git(`git diff-files ${list} && ${ifBorn(`git diff-index --cached ${list} HEAD`)}`);
+        const paths = new Set(names.split('\0'));
+        return idsOf(files().filter(({ path }) => paths.has(path)));
+      }
+
+      const name = digest([...hidden].sort().join('\0'));
+      return known.fillStore(git, {
+        name,
+        state: known.state,
+        contents: { essential, changed, files: () => idsOf(files()) },
+      });
     }
 
     async function privateFolder(isWithheld: (entry: Entry) => boolean, configuration: string): Promise<void> {
@@ -196,8 +209,7 @@ export function createGitViews({ root, stores, redact, run }: GitViewOptions): V
         refresh(),
       ]);
       const redacted = await redact(configuration, '.git/config');
-      const files = [...known.tree, ...known.index].filter(({ type }) => type !== 'tree');
-      const hidden = await hiddenOf([...files.map(({ path }) => path), ...(known.history ?? [])]);
+      const hidden = new Set((await listing.hiddenAmong(known.paths)).map((path) => displayPath(top, path)));
       // A submodule's data is shown only by its own view.
       const mounts = [common, own].flatMap((each, index): Mount[] =>
         modules[index]?.isDirectory() ? [{ kind: 'empty', path: `${each}/modules` }] : [],
@@ -211,16 +223,18 @@ export function createGitViews({ root, stores, redact, run }: GitViewOptions): V
       }
       // A hidden file that was renamed or copied has the same object under another name.
       const hiddenIds = new Set(
-        files.filter(({ path }) => hidden.has(path) && isInside(root, joinPath(top, path))).map(({ id }) => id),
+        files()
+          .filter(({ path }) => hidden.has(path) && isInside(root, joinPath(top, path)))
+          .map(({ id }) => id),
       );
       const isWithheld = ({ id, path }: Entry): boolean =>
         hidden.has(path) || (hiddenIds.has(id) && !EMPTY_FILE.test(id));
       const [store] = await Promise.all([privateStore(hidden, isWithheld), privateFolder(isWithheld, redacted)]);
       mounts.push(
         { kind: 'read', path: common, source: into },
-        { kind: 'read', path: `${common}/objects`, source: store },
+        { kind: 'read', path: `${common}/objects`, source: store.path },
       );
-      return { mounts, hidden: 'history' };
+      return { mounts, hidden: store.isWhole ? 'history' : 'unchanged' };
     }
 
     return view().catch(async () => {

@@ -53,6 +53,9 @@ const MOST_NAMED = 8;
 const GIT_NOTES: Record<GitView['hidden'], string[]> = {
   nothing: [],
   history: ["Git's earlier versions of files are hidden in the sandbox. The git_* tools can show them."],
+  unchanged: [
+    "Git's earlier versions of files are hidden in the sandbox. Its present ones are still being copied in, so git may miss them for a while. The git_* tools can show both.",
+  ],
   all: ["Git's data is hidden in the sandbox. Use the git_* tools."],
 };
 

@@ -32,7 +32,8 @@ async function entriesOf(repository: Repository, relatives: string[], revision: 
   const output = await repository.text([...listing, ...relatives.map(literal)], { mayFail: revision === 'HEAD' });
   const entries = new Map<string, Entry>();
   for (const [, mode = '', second = '', third = '', path = ''] of output.matchAll(/(\d+) (\w+) (\w+)\t([^\0]*)\0/g)) {
-    if (!entries.has(path)) entries.set(path, { mode, id: inIndex ? second : third, conflicted: inIndex && third !== '0' });
+    if (!entries.has(path))
+      entries.set(path, { mode, id: inIndex ? second : third, conflicted: inIndex && third !== '0' });
   }
   return entries;
 }

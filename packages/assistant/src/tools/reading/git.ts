@@ -159,7 +159,10 @@ export function gitDiffTool(sources: Sources): Tool {
         else if (room <= 0) blocks.push(`${heading} (no room: ask for it by path)`);
         else {
           for (const each of patches.has(change) ? [] : waiting.splice(0, PATCHES_AT_ONCE))
-            patches.set(each, patchOf(each).catch(() => '(not text that can be compared)'));
+            patches.set(
+              each,
+              patchOf(each).catch(() => '(not text that can be compared)'),
+            );
           const patch = (await patches.get(change)) ?? '';
           blocks.push(`${heading}\n${shortened(patch, room)}`);
           quoted.push(change.path, change.from ?? change.path);

@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { defineTool } from '../define.ts';
 import { filesUnder, globFilter, placeOf } from './listing.ts';
 import { requiredWords } from './required-words.ts';
-import { clearName, laidOut, onlySent, RESULT_CHARACTERS, type Sources, viewsOf } from './sources.ts';
+import { clearName, laidOut, RESULT_CHARACTERS, type Sources, viewsOf } from './sources.ts';
 
 const MOST_MATCHES = 200;
 const BATCH_FILES = 100;
@@ -116,6 +116,7 @@ async function searchViews(
 ): Promise<boolean> {
   const texts = views.map(({ text }) => text.replace(/\n$/, ''));
   const hits = await hitsIn(sources, `${texts.join('\n')}\n`, given, signal);
+  if (hits.length === 0) return true;
   let start = 0;
   for (const [index, { path }] of views.entries()) {
     const lines = texts[index]?.split('\n') ?? [];
@@ -153,7 +154,7 @@ export function grepTool(sources: Sources): Tool {
       const deadline = performance.now() + LONGEST_MILLISECONDS;
       let isWhole = true;
       for (let at = 0; at < candidates.length && isWhole; at += BATCH_FILES) {
-        const views = await viewsOf(sources, await onlySent(sources, candidates.slice(at, at + BATCH_FILES)));
+        const views = await viewsOf(sources, candidates.slice(at, at + BATCH_FILES));
         isWhole =
           performance.now() < deadline && (await searchViews(sources, [...views.values()], given, found, signal));
       }

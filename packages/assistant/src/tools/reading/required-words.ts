@@ -4,6 +4,8 @@
 
 /** An escape, a class, a repetition or one character. A class that holds another is not understood. */
 const TOKEN = /\\[pPxuUb]\{[^}]*\}|\\[pP].|\\x..|\\u.{4}|\\U.{8}|\\.|\[\^?\]?(?:\\.|[^\]\\[])*\]|\{[^}]*\}|./gsu;
+/** Stands for itself, in any encoding. With no square bracket, a word can't reach into a placeholder from outside. */
+const LITERAL = /^(?:[\w !"#%&',/:;<=>@`-]|\\[.(){}*+?|^$/-])$/;
 const SHORTEST = 2;
 
 /** The one word that a view has and the real text may not. */
@@ -20,7 +22,7 @@ function alternatives(tokens: string[]): string[] | undefined {
     word = '';
   }
   for (let token = tokens.shift(); token !== undefined && token !== ')'; token = tokens.shift()) {
-    if (/^\w$/.test(token) && !isOptional(tokens[0])) {
+    if (LITERAL.test(token) && !isOptional(tokens[0])) {
       word += token;
       continue;
     }
@@ -40,7 +42,7 @@ function alternatives(tokens: string[]): string[] | undefined {
   return best.every((words) => words !== undefined) ? best.flat() : undefined;
 }
 
-/** Words of which every match of this regular expression contains one, ignoring case. Undefined if none are sure. */
+/** Literal patterns, one of which every match of this one holds, ignoring case. Undefined if none are sure. */
 export function requiredWords(pattern: string): string[] | undefined {
   const tokens: string[] = pattern.match(TOKEN) ?? [];
   // Stacked repetitions, as in `a+?*`, can make anything optional, and the flag x changes what the characters mean.
