@@ -6,7 +6,7 @@ import { root } from './root.ts';
 
 const FOLDER = join(root, 'scripts/bench');
 /** These take minutes, or install other programs. */
-const ONLY_BY_NAME = ['soak.ts', 'agent-turn.ts'];
+const ONLY_BY_NAME = ['soak.ts', 'agent-turn.ts', 'features.ts'];
 
 /** A file that exports something is a module that benchmarks share. */
 function isBenchmark(name: string): boolean {

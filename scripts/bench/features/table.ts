@@ -20,13 +20,7 @@ export function startTable(title: string, watchBlocks?: WatchBlocks): Time {
     try {
       const longestBlock = await watchBlocks?.();
       let seen: { blocked?: number; cpu?: number } = {};
-      const t0 = process.hrtime.bigint(); // MARKS
       const elapsed = await timed(action).finally(async () => {
-        if (process.env.MARKS)
-          (await import('node:fs')).appendFileSync(
-            process.env.MARKS,
-            `${t0 / 1000n}\t${process.hrtime.bigint() / 1000n}\t${name}\n`,
-          ); // MARKS
         seen = { ...(await longestBlock?.()) };
       });
       console.log(

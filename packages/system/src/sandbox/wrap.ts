@@ -6,6 +6,7 @@ import { type Environment, withChanges } from '../processes/environment.ts';
 import { createListeners } from './bridges.ts';
 import type { Confined, Confinement } from './confinement.ts';
 import { denialsIn, distinct } from './denials.ts';
+import { frozenMounts } from './frozen-files.ts';
 import { type Repository, repositoryAbove, repositoryAt } from './git-folders.ts';
 import type { GitView, ViewRepository } from './git-view.ts';
 import type { Guard, WorkspaceListing } from './guard.ts';
@@ -122,6 +123,7 @@ export async function wrapCommand(site: Site, occasion: Occasion): Promise<Wrapp
     ]);
     const expanded = (paths: readonly string[]): string[] => paths.map((path) => path.replace(/^~/, () => home));
     const gitMounts = views.flatMap((view) => view.mounts);
+    const frozen = await frozenMounts(options.frozen ?? [], { root, listing, folder });
     const mounts = await layOut({
       ...site,
       listing,
@@ -134,7 +136,7 @@ export async function wrapCommand(site: Site, occasion: Occasion): Promise<Wrapp
       ],
       writable: expanded(settings['ai.sandbox.writableFolders']),
       readOnlyFolder: options.readOnlyFolder,
-      granted: [{ kind: 'write', path: folders.caches }, ...grantedMounts(options, root), ...gitMounts],
+      granted: [{ kind: 'write', path: folders.caches }, ...grantedMounts(options, root), ...frozen, ...gitMounts],
     });
 
     const dropped = secrets.filter((name) => !options.keepVariables?.includes(name));
