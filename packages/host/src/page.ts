@@ -46,6 +46,8 @@ function respond(status: number, type: string, cache: string, body: Buffer | str
     'Cross-Origin-Resource-Policy': 'same-origin',
     'Referrer-Policy': 'no-referrer',
     'X-Content-Type-Options': 'nosniff',
+    // A browser would look up the host of a link that a model wrote, unasked.
+    'X-DNS-Prefetch-Control': 'off',
   };
   return { status, headers, body };
 }

@@ -1,11 +1,12 @@
-import { access, constants, stat } from 'node:fs/promises';
+import { access, constants, lstat, stat } from 'node:fs/promises';
 import { isAbsolute, join, resolve } from 'node:path';
 import { type Environment, pathFolders } from './environment.ts';
 
-async function isProgram(path: string): Promise<boolean> {
+async function isProgram(path: string, system: NodeJS.Platform): Promise<boolean> {
   try {
     await access(path, constants.X_OK);
-    return (await stat(path)).isFile();
+    // What the Microsoft Store installs, such as winget and pwsh, is a link that `stat` can't follow.
+    return system === 'win32' ? !(await lstat(path)).isDirectory() : (await stat(path)).isFile();
   } catch {
     return false;
   }
@@ -33,7 +34,7 @@ export async function findProgram(
     ? names.map((name) => (cwd ? resolve(cwd, name) : name))
     : pathFolders(environment).flatMap((folder) => names.map((name) => join(folder.replaceAll('"', ''), name)));
   for (const candidate of candidates) {
-    if (isAbsolute(candidate) && (await isProgram(candidate))) return candidate;
+    if (isAbsolute(candidate) && (await isProgram(candidate, system))) return candidate;
   }
   return undefined;
 }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { baseName, CodalusError, type DebugConfiguration, parentPath, type Settings } from '@codalus/protocol';
 import type { Command, Invocation } from '@codalus/system';
+import { PYTHON } from '../projects/detect/python.ts';
 import type { Adapter, LaunchTools } from './adapter.ts';
 import { PORT, startExternalAdapter } from './external-adapter.ts';
 import { createNodeAdapter } from './node/adapter.ts';
@@ -47,7 +48,7 @@ function missing(name: string, fix: string): never {
 async function startDebugpy({ configuration, folder, tools, signal }: Preparation): Promise<Prepared> {
   const { processes, variables } = tools;
   const named = typeof configuration.python === 'string' ? configuration.python : tools.python;
-  const onPath = await Promise.all(['python3', 'python'].map((name) => processes.find(name)));
+  const onPath = await Promise.all([PYTHON, 'python'].map((name) => processes.find(name)));
   const pythons = [...new Set([named, ...onPath].filter((each) => each !== undefined))];
   async function find(): Promise<Invocation> {
     for (const program of pythons) {
@@ -85,7 +86,8 @@ async function startDelve({ configuration, folder, tools, signal }: Preparation)
   if (!builds) return { adapter, configuration };
 
   const scratch = await mkdtemp(join(tmpdir(), 'codalus-go-'));
-  const close = (): Promise<void> => adapter.close().finally(() => rm(scratch, { recursive: true, force: true }));
+  const close = (): Promise<void> =>
+    adapter.close().finally(() => rm(scratch, { recursive: true, force: true, maxRetries: 5 }));
   const output = join(scratch, process.platform === 'win32' ? 'program.exe' : 'program');
   return {
     adapter: { ...adapter, close },

@@ -49,10 +49,13 @@ export function createPython(workspace: Workspace, processes: Processes): Python
     const { PYTHONHOME: _home, VIRTUAL_ENV: _active, ...kept } = variables;
     const isVirtual = await exists(joinPath(environment.folder, 'pyvenv.cfg'));
     const path = variables.PATH ?? (await processes.environment()).PATH;
+    // On Windows, conda keeps its programs and their libraries apart from the interpreter.
+    const others = process.platform === 'win32' && !isVirtual ? ['Library/bin', 'Scripts'] : [];
+    const folders = [dirname(environment.interpreter), ...others.map((name) => joinPath(environment.folder, name))];
     return {
       ...(kept as Given),
       [isVirtual ? 'VIRTUAL_ENV' : 'CONDA_PREFIX']: normalize(environment.folder),
-      PATH: [normalize(dirname(environment.interpreter)), path].filter(Boolean).join(delimiter),
+      PATH: [...folders.map(normalize), path].filter(Boolean).join(delimiter),
     };
   }
 
