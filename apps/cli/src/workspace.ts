@@ -24,3 +24,8 @@ export function hostOptionsOf(values: SharedValues): HostOptions & { folder: str
     watch: false,
   };
 }
+
+/** The key and the hosts that are given for this run only. */
+export function providerAccessOf(values: { 'allow-host'?: string[] }): Pick<HostOptions, 'apiKey' | 'allowedHosts'> {
+  return { apiKey: process.env.CODALUS_API_KEY?.trim() || undefined, allowedHosts: values['allow-host'] };
+}

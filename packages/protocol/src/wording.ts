@@ -1,8 +1,11 @@
+/** `1,200`. A whole number does without `Intl`, whose start costs a command 10 ms. */
+export function figure(number: number): string {
+  return Number.isInteger(number) ? String(number).replace(/\B(?=(\d{3})+$)/g, ',') : number.toLocaleString('en');
+}
+
 /** `1 file`, `1,200 files`. */
 export function count(number: number, one: string, many = `${one}s`): string {
-  // The first use of a locale costs a command 10 ms.
-  const digits = Number.isInteger(number) && number < 1000 ? number : number.toLocaleString('en');
-  return `${digits} ${number === 1 ? one : many}`;
+  return `${figure(number)} ${number === 1 ? one : many}`;
 }
 
 export function formatSize(bytes: number): string {

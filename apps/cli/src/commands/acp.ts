@@ -1,8 +1,8 @@
 import { loadAcpServer } from '@codalus/host';
-import { describeApproval } from '../ask/attend.ts';
+import { describeApproval } from '../ask/describe-approval.ts';
 import { limitsOf, TOOL_HELP, toolOptions } from '../ask/tool-options.ts';
 import { parseOptions, usageError } from '../options.ts';
-import { hostOptionsOf } from '../workspace.ts';
+import { hostOptionsOf, providerAccessOf } from '../workspace.ts';
 
 export const help = `Usage: codalus acp [OPTIONS]
 
@@ -25,11 +25,7 @@ export async function run(args: string[], signal: AbortSignal): Promise<number> 
     'allow-host': { type: 'string', multiple: true },
   });
   if (positionals.length > 0) throw usageError(`"${positionals[0]}" is not an option.`);
-  const options = {
-    ...hostOptionsOf(values),
-    apiKey: process.env.CODALUS_API_KEY?.trim() || undefined,
-    allowedHosts: values['allow-host'],
-  };
+  const options = { ...hostOptionsOf(values), ...providerAccessOf(values) };
   const trusts = (folder: string): boolean => values.trust === true && (!values.cwd || folder === options.folder);
   const { serveAcp } = await loadAcpServer();
   await serveAcp({

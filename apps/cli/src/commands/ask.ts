@@ -1,29 +1,13 @@
 import { resolve } from 'node:path';
 import { ask, createContext, type HostContext, listTools } from '@codalus/host';
-import {
-  answerText,
-  attachmentName,
-  CodalusError,
-  type ContextReport,
-  type ConversationEvent,
-  displayPath,
-  type Ending,
-  INCOMPLETE_REASONS,
-  isUnfinished,
-  joinPath,
-  redactionsNote,
-  type Step,
-  stepName,
-  stepsOf,
-  type Turn,
-  visibleText,
-} from '@codalus/protocol';
+import { CodalusError, type Ending, INCOMPLETE_REASONS, joinPath } from '@codalus/protocol';
 import { toContractPath } from '@codalus/system';
+import { createPrinter, printJson } from '../ask/printer.ts';
 import { hasTerminal } from '../ask/prompt.ts';
 import { inert, tell } from '../ask/terminal.ts';
 import { limitsOf, TOOL_HELP, toolOptions } from '../ask/tool-options.ts';
 import { parseOptions, SHARED_HELP, usageError } from '../options.ts';
-import { hostOptionsOf } from '../workspace.ts';
+import { hostOptionsOf, providerAccessOf } from '../workspace.ts';
 
 export const help = `Usage: codalus ask [OPTIONS] QUESTION
 
@@ -45,97 +29,6 @@ ${TOOL_HELP}
                        which then runs the agent itself outside the sandbox
 
 CODALUS_API_KEY gives the provider's key for this run.`;
-
-function tellContext({ attachments, leftOut, redactions }: ContextReport): void {
-  for (const part of attachments) {
-    const cut = part.cut ? ` (cut: only the start of its ${part.fullLength} characters)` : '';
-    tell(`Sent: ${attachmentName(part)}${cut}`);
-  }
-  for (const { label, reason } of leftOut) tell(`Not sent: ${label} (${reason})`);
-  if (leftOut.some(({ reason }) => /\btrusted\b/.test(reason))) tell('Add --trust to trust the folder for this run.');
-  if (redactions > 0) tell(redactionsNote(redactions));
-}
-
-function stepLine(folder: string, step: Step): string {
-  const outcome = step.outcome ? `: ${step.outcome}` : '';
-  return `[${step.status === 'completed' ? 'done' : step.status}] ${visibleText(stepName(folder, step))}${outcome}`.replaceAll(
-    '\n',
-    ' ',
-  );
-}
-
-function createPrinter(folder: string, streams: boolean): (event: ConversationEvent) => void {
-  const steps = new Map<string, Step>();
-  let inMidLine = false;
-  let halfCharacter = '';
-  const endLine = (): void => {
-    if (inMidLine) process.stdout.write('\n');
-    process.stdout.uncork();
-    inMidLine = false;
-  };
-  /** Once it has ended. `lead` names the subagent that took it. */
-  function tellStep(event: ConversationEvent, lead: string): void {
-    if (event.type !== 'tool_call' && event.type !== 'tool_call_update') return;
-    endLine();
-    const change = event.type === 'tool_call' ? event.step : { id: event.id, ...event.change };
-    const step = { ...steps.get(lead + change.id), ...change } as Step;
-    steps.set(lead + step.id, step);
-    if (change.status && !isUnfinished(step)) tell(lead + stepLine(folder, step));
-  }
-  return (event) => {
-    if (event.type === 'agent_message_chunk' && streams && event.text !== '') {
-      // A chunk can end between the two halves of a character.
-      const text = halfCharacter + event.text;
-      halfCharacter = /[\ud800-\udbff]$/.test(text) ? text.slice(-1) : '';
-      // Chunks that arrived together go out in one write.
-      if (!process.stdout.writableCorked) {
-        process.stdout.cork();
-        setImmediate(() => process.stdout.uncork());
-      }
-      process.stdout.write(inert(text.slice(0, text.length - halfCharacter.length)));
-      inMidLine = !event.text.endsWith('\n');
-    } else if (event.type === 'prompt_cleared') {
-      tellContext(event.context);
-    } else if (event.type === 'guidance') {
-      endLine();
-      for (const { kind, label, cut } of event.guidance.sent)
-        tell(`Sent as ${kind === 'skill' ? 'a skill' : 'rules'}: ${label}${cut ? ' (cut)' : ''}`);
-      for (const { label, reason } of event.guidance.leftOut) tell(`Not sent: ${label} (${reason})`);
-    } else if (event.type === 'notice') {
-      endLine();
-      tell(event.text);
-    } else if (event.type === 'tool_call' || event.type === 'tool_call_update') {
-      tellStep(event, '');
-    } else if (event.type === 'subagent') {
-      tellStep(event.event, `  ${event.name}: `);
-    } else if (event.type === 'plan') {
-      for (const { content, status } of event.entries) tell(`  [${status === 'completed' ? 'x' : ' '}] ${content}`);
-    } else if (event.type === 'turn_ended' || event.type === 'message_was_thought') {
-      endLine();
-    }
-  };
-}
-
-function printJson(folder: string, turn: Turn, ending: Ending): void {
-  const report = {
-    answer: answerText(turn),
-    model: turn.author,
-    stopReason: ending.stopReason,
-    error: ending.stopReason === 'error' ? { code: ending.code, message: ending.message } : undefined,
-    sent: turn.context?.attachments.map(({ label, cut, redactions }) => ({ path: label, cut, redactions })) ?? [],
-    notSent: turn.context?.leftOut.map(({ label, reason }) => ({ path: label, reason })) ?? [],
-    redactions: turn.context?.redactions ?? 0,
-    usage: turn.usage,
-    steps: turn.agentMode
-      ? stepsOf(turn).map(({ tool, target, locations = [], status, outcome }) => {
-          return { tool, target, paths: locations.map(({ path }) => displayPath(folder, path)), status, outcome };
-        })
-      : undefined,
-  };
-  // JSON leaves the controls above 0x7e as they are, and some terminals obey them.
-  const escaped = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`;
-  process.stdout.write(`${JSON.stringify(report).replace(/[\u007f-\u009f]/g, escaped)}\n`);
-}
 
 /** The fix for a failure that has one here, where there are no menus. */
 function adviceFor(
@@ -197,11 +90,9 @@ export async function run(args: string[], signal: AbortSignal): Promise<number> 
 
   const options = hostOptionsOf(values);
   const files = (values.file ?? []).map((path) => toContractPath(resolve(options.folder, path)));
-  const apiKey = process.env.CODALUS_API_KEY?.trim() || undefined;
   const { context, dispose } = createContext({
     ...options,
-    apiKey,
-    allowedHosts: values['allow-host'],
+    ...providerAccessOf(values),
     unattended: !hasTerminal(),
   });
   try {

@@ -1,7 +1,6 @@
-import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { toContractPath } from '@codalus/system';
+import { targetAt, toContractPath } from '@codalus/system';
 import type { FileRules } from '../rules/file-rules.ts';
 
 export interface ScreenedOutput {
@@ -53,7 +52,7 @@ async function locationsIn(lines: readonly string[], folder: string): Promise<st
     for (const name of names.filter((each) => !files.has(each))) {
       const path = toContractPath(resolve(folder, name));
       // On Windows, looking up a name like \\server\share would contact that server.
-      const stats = /^[\\/]{2}/.test(name) ? undefined : await stat(path).catch(() => undefined);
+      const stats = /^[\\/]{2}/.test(name) ? undefined : await targetAt(path).catch(() => undefined);
       files.set(name, stats?.isFile() ? path : undefined);
     }
     locations.push(names.flatMap((name) => files.get(name) ?? []));

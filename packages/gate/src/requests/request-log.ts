@@ -1,13 +1,10 @@
+import { figure } from '@codalus/protocol';
 import type { ClearedPart } from '../context/parts.ts';
 import type { RequestDescription, RequestResult } from './request.ts';
 
 // These lines hold names and numbers only. No content, and no provider's message, which could quote some.
 
-/** Like `localTime`, it does without `Intl`, whose start would slow a one-off question down. */
-function figure(amount: number): string {
-  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
-}
-
+/** Without `Intl`, whose start would slow a one-off question down. */
 export function localTime(date: Date): string {
   const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
   return shifted.toISOString().slice(0, 19).replace('T', ' ');
