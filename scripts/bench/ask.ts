@@ -1,6 +1,8 @@
 // Times `codalus ask` as a whole process against the scripted model, next to a Node that does nothing.
+
 import { rmSync } from 'node:fs';
 import { checkout, runCodalus, scratchFolder, scratchUserData, startModelServer } from '@codalus/testkit';
+import { percentile } from './latency.ts';
 
 const RUNS = 9;
 const REPORT_CPU = `data:text/javascript,process.on('exit', () => console.error(JSON.stringify(process.cpuUsage())))`;
@@ -15,7 +17,7 @@ const server = await startModelServer();
 server.always({ steps: ['Some words of an answer. '.repeat(80)], chunk: 4 });
 
 function median(values: number[]): string {
-  return `${Math.round(values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0)} ms`.padStart(7);
+  return `${Math.round(percentile(values, 0.5))} ms`.padStart(7);
 }
 
 async function measure(name: string, args: string[]): Promise<void> {

@@ -1,10 +1,12 @@
 // What the sandbox adds to a command: building it, running `true` in it, and taking it down.
+
 import { execSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { createContext } from '@codalus/host';
 import { createProcesses } from '@codalus/system';
 import { cleanEnvironment, scratchFolder, scratchUserData, testPlatform } from '@codalus/testkit';
 import { sandboxPart } from '../../packages/host/src/parts/sandbox.ts';
+import { percentile } from './latency.ts';
 
 const ROUNDS = 9;
 const environment = cleanEnvironment();
@@ -43,11 +45,11 @@ async function measure(label: string, count: number, add: string): Promise<void>
     rounds.push([built - start, ran - built, performance.now() - ran]);
   }
   const [first = [], ...later] = rounds;
-  const median = (step: number): string | undefined =>
-    later
-      .map((times) => times[step] ?? 0)
-      .sort((a, b) => a - b)
-      [later.length >> 1]?.toFixed(0);
+  const median = (step: number): string =>
+    percentile(
+      later.map((times) => times[step] ?? 0),
+      0.5,
+    ).toFixed(0);
   console.log(
     `${label}: build ${median(0)} ms (first ${first[0]?.toFixed(0)}), run ${median(1)} ms, take down ${median(2)} ms`,
   );

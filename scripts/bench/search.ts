@@ -1,8 +1,10 @@
 // Go to File and Find in Files over this checkout's dependencies, beside ripgrep by itself.
+
 import { spawnSync } from 'node:child_process';
 import { checkout, startHost } from '@codalus/testkit';
 import { rgPath } from '@vscode/ripgrep';
 import useRunFolder from '../../packages/testkit/src/run-folder.ts';
+import { percentile } from './latency.ts';
 
 const RUNS = 7;
 const folder = `${checkout}node_modules`;
@@ -14,7 +16,7 @@ async function median(action: () => unknown): Promise<number> {
     await action();
     times.push(performance.now() - start);
   }
-  return times.sort((a, b) => a - b)[RUNS >> 1] ?? 0;
+  return percentile(times, 0.5);
 }
 
 const ripgrep = (...args: string[]): Buffer =>

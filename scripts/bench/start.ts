@@ -1,9 +1,11 @@
 // How long `codalus serve` takes from spawn to its address and to a file's text, beside a Node that does nothing.
+
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { runCodalus, scratchFolder, serveCodalus } from '@codalus/testkit';
 import { WebSocket } from 'ws';
 import useRunFolder from '../../packages/testkit/src/run-folder.ts';
+import { percentile } from './latency.ts';
 
 const RUNS = 9;
 
@@ -42,6 +44,8 @@ const samples: Record<string, number>[] = [];
 for (let run = 0; run < RUNS; run++) samples.push(await measure());
 await removeRunFolder();
 for (const name of Object.keys(samples[0] ?? {})) {
-  const values = samples.map((sample) => sample[name] ?? 0).sort((a, b) => a - b);
-  console.log(`${name.padEnd(30)} median ${values[RUNS >> 1]?.toFixed(0)}, least ${values[0]?.toFixed(0)}`);
+  const values = samples.map((sample) => sample[name] ?? 0);
+  console.log(
+    `${name.padEnd(30)} median ${percentile(values, 0.5).toFixed(0)}, least ${Math.min(...values).toFixed(0)}`,
+  );
 }
