@@ -45,7 +45,8 @@ function clearedText({ text, spans }: Redacted): ClearedText {
 }
 
 export function createGate(options: GateOptions): Gate {
-  const { workspace, user = { home: toContractPath(homedir()), variables: process.env } } = options;
+  // Git for Windows prefers HOME to the user's profile.
+  const { workspace, user = { home: toContractPath(process.env.HOME || homedir()), variables: process.env } } = options;
   const closing = new AbortController();
   const changed = createEmitter();
   let announcing: NodeJS.Timeout | undefined;

@@ -7,6 +7,7 @@ import type { Command } from './command.ts';
 import type { Environment } from './environment.ts';
 import { findProgram } from './find-program.ts';
 import { endTree } from './process-tree.ts';
+import { spawnerFor } from './spawner.ts';
 
 export interface Exit {
   /** Null when a signal ended it. */
@@ -57,16 +58,16 @@ function exitOf(child: ChildProcessWithoutNullStreams): Promise<Exit> {
 
 /** Starts the program with exactly this environment. The caller must read both of its output streams. */
 export async function spawnChild(command: Command, environment: Environment): Promise<Child> {
-  // On Windows, cross-spawn runs a `.cmd` file such as `npx` through cmd.exe, with its arguments escaped.
-  const [path, { default: spawn }] = await Promise.all([locateProgram(command, environment), import('cross-spawn')]);
+  const path = await locateProgram(command, environment);
+  const { args = [] } = command;
   let child: ChildProcessWithoutNullStreams;
   try {
-    child = spawn(path, [...(command.args ?? [])], {
+    child = (await spawnerFor(path, args))(path, args, {
       cwd: command.cwd,
       env: { ...environment, PWD: command.cwd },
       detached: process.platform !== 'win32',
       windowsHide: true,
-    }) as ChildProcessWithoutNullStreams;
+    });
     await once(child, 'spawn');
   } catch (error) {
     throw new CodalusError('start-failed', `Couldn't start ${command.program}: ${messageOf(error)}`, { cause: error });
