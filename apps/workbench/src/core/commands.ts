@@ -1,5 +1,5 @@
 import { contributed } from './feature.ts';
-import { showError } from './notifications.ts';
+import { type NotificationAction, showError } from './notifications.ts';
 
 /**
  * `menu` is a menu of the bar (File, Edit, View, Go, Build, Git, Tools, Help) or a context menu (editor, explorer,
@@ -71,4 +71,9 @@ export function runCommand(id: string, target?: CommandTarget): Promise<void> {
     if (!command) throw new Error(`There is no command "${id}".`);
     return canRun(command, target) && command.run(target);
   });
+}
+
+/** A button, such as an error's fix, that runs a command. */
+export function commandAction(label: string, id: string): NotificationAction {
+  return { label, run: () => runCommand(id) };
 }

@@ -1,4 +1,3 @@
-import type { Dispose } from '@codalus/protocol';
 import { type Component, catchError } from 'solid-js';
 import type { monaco } from '../editors/monaco.ts';
 import type { Replica } from '../editors/replica.ts';
@@ -68,8 +67,8 @@ export interface Feature {
   decorate?(path: string, kind: 'file' | 'folder'): Decoration | undefined;
   /** Runs once when the window is up, under a reactive owner. */
   start?(): void;
-  /** Runs for each text editor. An editor shows one document after another: see `onDidChangeModel`. */
-  attachEditor?(editor: monaco.editor.IStandaloneCodeEditor): Dispose | undefined;
+  /** Runs for each text editor, under its reactive owner. An editor shows one document after another: see `onDidChangeModel`. */
+  attachEditor?(editor: monaco.editor.IStandaloneCodeEditor): void;
   /** May edit the model before a save. A failure or a long delay doesn't stop the save. */
   beforeSave?(replica: Replica, reason: 'manual' | 'automatic', signal: AbortSignal): Promise<void>;
 }

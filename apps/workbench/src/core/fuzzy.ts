@@ -13,3 +13,16 @@ export function fuzzyFilter<Item extends PickItem>(items: readonly Item[], query
     })
     .map((result) => ({ ...result.obj, matches: result[0]?.indexes }));
 }
+
+/** A test that every word of the filter is in a text, and none that starts with `!`. Undefined for no words. */
+export function wordFilter(filter: string): ((text: string) => boolean) | undefined {
+  const words = filter
+    .toLowerCase()
+    .split(/\s+/)
+    .filter((word) => word !== '' && word !== '!');
+  if (words.length === 0) return undefined;
+  return (text) => {
+    const lower = text.toLowerCase();
+    return words.every((word) => (word.startsWith('!') ? !lower.includes(word.slice(1)) : lower.includes(word)));
+  };
+}

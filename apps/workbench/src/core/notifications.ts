@@ -25,13 +25,28 @@ export function dismiss(notification: Notification): void {
 }
 
 export function notify(notification: Notification): Dispose {
-  setShown((all) =>
-    [...all.filter(({ message }) => message !== notification.message), notification].slice(-MOST_SHOWN),
-  );
+  setShown((all) => {
+    const next = [...all.filter(({ message }) => message !== notification.message), notification];
+    // Work that is running may have its only Cancel button here, so it never makes room.
+    const dropped = next.filter(({ severity }) => severity !== 'progress').slice(0, -MOST_SHOWN);
+    return next.filter((each) => !dropped.includes(each));
+  });
   if (notification.severity === 'info' && !notification.actions?.length) {
     setTimeout(() => dismiss(notification), INFO_MILLISECONDS);
   }
   return () => dismiss(notification);
+}
+
+/** Announces work only if it is still going on after a while. Call the result when it ends. */
+export function notifyWhenSlow(milliseconds: number, announce: () => Dispose | undefined): Dispose {
+  let remove: Dispose | undefined;
+  const timer = setTimeout(() => {
+    remove = announce();
+  }, milliseconds);
+  return () => {
+    clearTimeout(timer);
+    remove?.();
+  };
 }
 
 const fixes = new Map<string | undefined, NotificationAction[]>();

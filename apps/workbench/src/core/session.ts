@@ -45,6 +45,14 @@ export function beginSession(start: WindowStart): void {
   });
 }
 
+export const hasFolder = (): boolean => session.folder !== undefined;
+
+/** Stores one of the user's settings, or with `undefined` removes it. */
+export function writeSetting(key: string, value: unknown): Promise<void> {
+  // JSON unwraps what was read from a store, and drops the entries that are undefined.
+  return host.settings.write({ target: 'user', key, value: value && JSON.parse(JSON.stringify(value)) });
+}
+
 /** How a path reads in the interface: relative to the folder where it can be. */
 export function shortPath(path: string): string {
   return isUntitled(path) ? baseName(path) : displayPath(session.folder, path);

@@ -1,4 +1,5 @@
 import { isInPopup } from '../core/layout.ts';
+import { everTrue } from '../core/when-loaded.ts';
 import { forgoFocus } from './tabs.ts';
 import './editors.css';
 import { createEffect, createMemo, For, type JSX, Show } from 'solid-js';
@@ -51,7 +52,7 @@ function EditorGroup(props: { group: Group }): JSX.Element {
   const { group } = props;
   const tab = createMemo(() => activeTab(group));
   const textTab = createMemo(() => (tab()?.kind === 'file' ? tab() : undefined));
-  const hasShownText = createMemo((before) => before === true || textTab() !== undefined);
+  const hasShownText = everTrue(() => textTab() !== undefined);
   const activate = (): void => updateLayout((draft) => Object.assign(draft, { activeGroupId: group.id }));
   let element!: HTMLDivElement;
 

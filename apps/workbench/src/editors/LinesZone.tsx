@@ -1,5 +1,6 @@
 import { createMemo, createSignal, For, Index, type JSX, onCleanup } from 'solid-js';
 import { colourLines, type Run } from '../markdown/colouring.ts';
+import { onResize } from '../ui/resizing.ts';
 import type { CodeEditor } from './active.ts';
 import { monaco } from './monaco.ts';
 import { own, showGap } from './widgets.ts';
@@ -40,17 +41,13 @@ export function showLines(
   const lineHeight = (): number => editor.getOption(monaco.editor.EditorOption.lineHeight);
   const [measuredRows, setMeasuredRows] = createSignal(0);
   const rows = (): number => Math.max(measuredRows(), lines().length);
-  const sizes = new ResizeObserver(([entry]) => {
-    // A gap that is scrolled out of sight measures nothing.
-    if (entry?.contentRect.height) setMeasuredRows(Math.round(entry.contentRect.height / lineHeight()));
-  });
-  onCleanup(() => sizes.disconnect());
+  // A gap that is scrolled out of sight measures nothing.
+  const measure = onResize(
+    ({ clientHeight }) => clientHeight && setMeasuredRows(Math.round(clientHeight / lineHeight())),
+  );
   const domNode = (
     <div class={className}>
-      <div
-        ref={(element) => sizes.observe(element)}
-        style={{ width: `${width()}px`, 'tab-size': model.getOptions().tabSize }}
-      >
+      <div ref={measure} style={{ width: `${width()}px`, 'tab-size': model.getOptions().tabSize }}>
         <Index each={lines()}>{line}</Index>
       </div>
     </div>

@@ -1,11 +1,12 @@
 import { baseName, parentPath } from '@codalus/protocol';
-import { createEffect, createSignal, For, type JSX, onCleanup, Show } from 'solid-js';
+import { createEffect, createSignal, For, type JSX, Show } from 'solid-js';
 import { attempt, canRun } from '../core/commands.ts';
 import { contributed } from '../core/feature.ts';
 import { menuEntries, showContextMenu } from '../core/menus.ts';
 import { shortPath } from '../core/session.ts';
 import { DecoratedName, FileIcon } from '../ui/FileLabel.tsx';
 import { CommandButton, Icon } from '../ui/Icon.tsx';
+import { onResize } from '../ui/resizing.ts';
 import { closeTabs } from './closing.ts';
 import { activateTab, type Group, kindOf, moveTab, replicaOf, type Tab, titleOf, updateTab } from './tabs.ts';
 
@@ -112,14 +113,13 @@ function TabButton(props: { group: Group; tab: Tab }): JSX.Element {
 
 export function TabBar(props: { group: Group }): JSX.Element {
   // Opening the chat narrows the bar, which must not push the active tab out of sight.
-  const resizing = new ResizeObserver(([bar]) =>
-    bar?.target.querySelector('[aria-selected="true"]')?.scrollIntoView({ inline: 'nearest', block: 'nearest' }),
+  const keepInSight = onResize((bar) =>
+    bar.querySelector('[aria-selected="true"]')?.scrollIntoView({ inline: 'nearest', block: 'nearest' }),
   );
-  onCleanup(() => resizing.disconnect());
   return (
     <div class="tab-bar" {...tabDropTarget(props.group.id)}>
       <div
-        ref={(bar) => resizing.observe(bar)}
+        ref={keepInSight}
         class="tabs"
         role="tablist"
         aria-label="Open editors"

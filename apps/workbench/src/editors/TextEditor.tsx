@@ -58,7 +58,8 @@ export function TextEditor(props: { groupId: string; tab: Tab | undefined }): JS
       shownTabId = model && props.tab?.id;
       editor.setModel(model ?? null);
       if (!model) return;
-      editor.layout();
+      // Drawn at once, it would show the top of the file before its place is restored.
+      editor.layout(undefined, true);
       if (props.tab?.viewState) editor.restoreViewState(JSON.parse(props.tab.viewState));
       if (hadFocus) editor.focus();
       noteSelectionChange();
@@ -94,11 +95,10 @@ export function TextEditor(props: { groupId: string; tab: Tab | undefined }): JS
     });
     editor.onDidScrollChange(storeViewStateSoon);
     offerContextMenu(editor, container);
-    const detachers: (() => void)[] = [];
-    for (const attach of contributed('attachEditor')) void attempt(() => detachers.push(attach(editor) ?? (() => {})));
+    for (const attach of contributed('attachEditor')) void attempt(() => attach(editor));
     onCleanup(() => {
       clearTimeout(timer);
-      for (const detach of detachers) detach();
+
       editor.dispose();
     });
   });

@@ -104,6 +104,11 @@ export function holdsDocument(tab: TabContent): tab is TabContent & { path: stri
   return tab.path !== undefined && (tab.kind === 'file' || kindOf(tab)?.holdsDocument === true);
 }
 
+/** The documents that have a tab. */
+export function documentPaths(): string[] {
+  return [...new Set(allTabs().flatMap((tab) => (holdsDocument(tab) ? tab.path : [])))];
+}
+
 /** The tab's document. It loads on the first call, and is held until the tab closes. */
 export function documentOf(tab: Tab): HeldDocument | undefined {
   const own = held.get(tab.id);

@@ -10,6 +10,7 @@ import {
   viewsIn,
   viewToFocus,
 } from '../core/layout.ts';
+import { everTrue } from '../core/when-loaded.ts';
 import { Icon, IconButton } from '../ui/Icon.tsx';
 import { Loaded } from '../ui/Loaded.tsx';
 import { Sash } from '../ui/Sash.tsx';
@@ -23,7 +24,7 @@ const SHAPES = {
 function ViewRegion(props: { view: View }): JSX.Element {
   const { view } = props;
   const visible = createMemo(() => shownView(view.dock) === view);
-  const wasShown = createMemo((before) => before === true || visible());
+  const wasShown = everTrue(() => visible());
   let region!: HTMLElement;
 
   const takeFocus = (): void => {

@@ -1,7 +1,7 @@
 import { For, type JSX, Show } from 'solid-js';
-import { attempt } from '../core/commands.ts';
 import { docks, shownView } from '../core/layout.ts';
 import { dismiss, notifications } from '../core/notifications.ts';
+import { ActionButtons } from '../ui/Banner.tsx';
 import { Icon, IconButton } from '../ui/Icon.tsx';
 
 const ICONS = {
@@ -27,20 +27,7 @@ export function Notifications(): JSX.Element {
             <IconButton icon="close" label="Dismiss" onClick={() => dismiss(notification)} />
             <Show when={notification.actions?.length}>
               <div class="notification-actions">
-                <For each={notification.actions}>
-                  {(action) => (
-                    <button
-                      type="button"
-                      class="button small"
-                      onClick={() => {
-                        dismiss(notification);
-                        void attempt(action.run);
-                      }}
-                    >
-                      {action.label}
-                    </button>
-                  )}
-                </For>
+                <ActionButtons actions={notification.actions} onChosen={() => dismiss(notification)} />
               </div>
             </Show>
           </div>

@@ -28,6 +28,8 @@ export function Dialog(props: DialogProps): JSX.Element {
         event.preventDefault();
         props.onCancel();
       }}
+      // The browser closes it at a second Escape, whatever `cancel` says. Its owner may still be waiting for an answer.
+      onClose={() => element.isConnected && element.showModal()}
     >
       {props.children}
     </dialog>

@@ -1,5 +1,6 @@
+import { onResize } from './resizing.ts';
 import './tree.css';
-import { createEffect, createMemo, createSignal, createUniqueId, For, type JSX, on, onCleanup, Show } from 'solid-js';
+import { createEffect, createMemo, createSignal, createUniqueId, For, type JSX, on, Show } from 'solid-js';
 import { type MenuEntry, showContextMenu, showMenuUnder } from '../core/menus.ts';
 import { Icon } from './Icon.tsx';
 import { createTreeSelection, type TreeSelection } from './tree-selection.ts';
@@ -53,8 +54,7 @@ export function Tree<Row extends TreeRow>(props: TreeProps<Row>): JSX.Element {
   });
 
   let element!: HTMLDivElement;
-  const resizes = new ResizeObserver(() => setHeight(element.clientHeight));
-  onCleanup(() => resizes.disconnect());
+  const measure = onResize(({ clientHeight }) => setHeight(clientHeight));
   const focusedElement = (): HTMLElement | null => document.getElementById(`${treeId}-${focusedIndex()}`);
   const hasFocusedRow = createMemo(() => focusedIndex() >= 0);
   createEffect(on([selection.focused, hasFocusedRow], () => focusedElement()?.scrollIntoView({ block: 'nearest' })));
@@ -154,7 +154,7 @@ export function Tree<Row extends TreeRow>(props: TreeProps<Row>): JSX.Element {
     <div
       ref={(created) => {
         element = created;
-        resizes.observe(created);
+        measure(created);
       }}
       class="tree"
       role="tree"

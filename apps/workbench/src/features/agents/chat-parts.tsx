@@ -1,10 +1,11 @@
 import type { AgentOption, AgentStatus } from '@codalus/protocol';
 import { createEffect, createMemo, type JSX, on, Show } from 'solid-js';
-import { attempt, runCommand } from '../../core/commands.ts';
+import { attempt, commandAction } from '../../core/commands.ts';
 import { host } from '../../core/host.ts';
 import type { NotificationAction } from '../../core/notifications.ts';
 import { Banner } from '../../ui/Banner.tsx';
 import { Icon } from '../../ui/Icon.tsx';
+import { Picker } from '../../ui/Picker.tsx';
 import { isAiOn } from '../ai/status.ts';
 import './agents.css';
 import { chooseSandbox, nameOfValue, pickAgent, pickOption, pickValue } from './choose.ts';
@@ -15,28 +16,6 @@ export { externalAgent, wakeAgent } from './status.ts';
 const LABEL = 'External agent: uses its own provider and data policy. Codalus checks what it asks the IDE for.';
 
 const mode = (): AgentOption | undefined => agentStatus()?.options.find(({ category }) => category === 'mode');
-
-function Picker(props: {
-  label: string;
-  title?: string;
-  class?: string;
-  pick(): unknown;
-  children: JSX.Element;
-}): JSX.Element {
-  return (
-    <button
-      type="button"
-      class={props.class}
-      aria-label={props.label}
-      aria-haspopup="listbox"
-      title={props.title ?? props.label}
-      onClick={() => attempt(props.pick)}
-    >
-      {props.children}
-      <Icon name="chevron-down" />
-    </button>
-  );
-}
 
 /** For the toolbar: who answers, and in which mode. */
 export function AgentPicker(): JSX.Element {
@@ -91,14 +70,14 @@ async function signIn({ name }: AgentStatus): Promise<boolean> {
 
 function fixesFor(status: AgentStatus): NotificationAction[] {
   const { conversation, obstacle } = status;
-  const command = (label: string, id: string): NotificationAction => ({ label, run: () => runCommand(id) });
+
   const start = (): Promise<void> => host.agents.start({ conversation });
-  const manage = command('Manage Agents…', 'connect.manage');
+  const manage = commandAction('Manage Agents…', 'connect.manage');
   const fixes: Record<string, NotificationAction[]> = {
-    'ai-off': [command('Turn On AI Assistance', 'ai.turnOn')],
-    'no-folder': [command('Open Folder…', 'folder.open')],
-    restricted: [command('Trust This Folder', 'trust.grant')],
-    denied: [command('Choose Permission Level…', 'approvals.chooseLevel')],
+    'ai-off': [commandAction('Turn On AI Assistance', 'ai.turnOn')],
+    'no-folder': [commandAction('Open Folder…', 'folder.open')],
+    restricted: [commandAction('Trust This Folder', 'trust.grant')],
+    denied: [commandAction('Choose Permission Level…', 'approvals.chooseLevel')],
     'no-agent': [{ label: 'Choose an Agent…', run: pickAgent }],
     'bad-entry': [manage],
     'agent-sign-in': [{ label: 'Sign In…', run: async () => (await signIn(status)) && start() }],
@@ -145,7 +124,7 @@ function Notices(props: { status: AgentStatus }): JSX.Element {
       </Show>
       <Show when={props.status.phase === 'starting'}>
         <p class="agent-starting" role="status">
-          <Icon name="loading" class="codicon-modifier-spin" />
+          <Icon name="loading" />
           <span title={props.status.progress}>
             Starting {props.status.title}… {props.status.progress}
           </span>

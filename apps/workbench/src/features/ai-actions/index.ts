@@ -1,7 +1,6 @@
-import { createEffect, createMemo } from 'solid-js';
 import type { Command } from '../../core/commands.ts';
 import type { Feature } from '../../core/feature.ts';
-import { whenLoaded } from '../../core/when-loaded.ts';
+import { whileNeeded } from '../../core/when-loaded.ts';
 import { activeReplica, activeSelection } from '../../editors/active.ts';
 import { isAiOn } from '../ai/status.ts';
 import { messages } from '../error-list/messages.ts';
@@ -43,7 +42,10 @@ export const aiActionsFeature: Feature = {
     },
   ],
   start() {
-    const wanted = createMemo(() => isAiOn() && messages().size > 0);
-    createEffect(() => wanted() && whenLoaded(actions(), ({ offerOnLightbulb }) => offerOnLightbulb()));
+    whileNeeded(
+      () => isAiOn() && messages().size > 0,
+      actions,
+      ({ offerOnLightbulb }) => offerOnLightbulb(),
+    );
   },
 };

@@ -4,9 +4,10 @@ import { createStore } from 'solid-js/store';
 import { host } from '../../core/host.ts';
 import { notify } from '../../core/notifications.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
-import '../../ui/list-page.css';
+import { Checkbox, FormButtons, Problem, TextField } from '../../ui/Form.tsx';
+import { showDialog } from '../../ui/show-dialog.tsx';
+
 import { ensureAllowed } from './consent.ts';
-import { showDialog } from './dialogs.tsx';
 import { API_LABELS, PRESETS } from './presets.ts';
 import './providers.css';
 import { ensureOn } from './switches.ts';
@@ -30,7 +31,7 @@ function ProviderDialog(props: { editing?: ProviderSummary; onClose(saved?: stri
     editing ? formOf(editing) : { name: '', api: 'openai-chat', endpoint: '', key: '', keyless: false },
   );
   const [preset, setPreset] = createSignal<(typeof PRESETS)[number]>();
-  const [outcome, setOutcome] = createSignal<{ text: string; failed?: boolean }>();
+  const [outcome, setOutcome] = createSignal<{ text?: string; problem?: string }>();
   const [busy, setBusy] = createSignal(false);
   const [stored] = createResource(
     () => editing && host.ai.keyState({ provider: editing.name, endpoint: editing.endpoint }).catch(() => undefined),
@@ -48,10 +49,9 @@ function ProviderDialog(props: { editing?: ProviderSummary; onClose(saved?: stri
     setBusy(true);
     setOutcome(undefined);
     try {
-      const text = await work();
-      if (text) setOutcome({ text });
+      setOutcome({ text: await work() });
     } catch (error) {
-      setOutcome({ text: messageOf(error), failed: true });
+      setOutcome({ problem: messageOf(error) });
     } finally {
       setBusy(false);
     }
@@ -95,65 +95,47 @@ function ProviderDialog(props: { editing?: ProviderSummary; onClose(saved?: stri
             </For>
           </fieldset>
         </Show>
-        <label>
-          Name
-          <input
-            class="field"
-            autofocus
-            required
-            pattern="[^:]+"
-            title="A name has no colon."
-            maxLength={60}
-            value={form.name}
-            onInput={(event) => setForm('name', event.target.value)}
-          />
-        </label>
-        <label>
+        <TextField
+          label="Name"
+          autofocus
+          required
+          pattern="[^:]+"
+          title="A name has no colon."
+          maxLength={60}
+          value={form.name}
+          onText={(text) => setForm('name', text)}
+        />
+        <label class="form-field">
           API
           <select class="field" value={form.api} onChange={(event) => setForm('api', event.target.value as ApiName)}>
             <For each={API_NAMES}>{(api) => <option value={api}>{API_LABELS[api]}</option>}</For>
           </select>
         </label>
-        <label>
-          Address
-          <input
-            class="field"
-            required
-            spellcheck={false}
-            placeholder="https://…/v1"
-            value={form.endpoint}
-            onInput={(event) => setForm('endpoint', event.target.value)}
-          />
-        </label>
+        <TextField
+          label="Address"
+          required
+          placeholder="https://…/v1"
+          value={form.endpoint}
+          onText={(text) => setForm('endpoint', text)}
+        />
         <Show when={preset()?.note}>{(note) => <p class="dialog-detail">{note()}</p>}</Show>
-        <label>
-          API Key
-          <input
-            class="field"
-            type="password"
-            autocomplete="off"
-            disabled={form.keyless}
-            placeholder={form.keyless ? '' : keyHint()}
-            value={form.key}
-            onInput={(event) => setForm('key', event.target.value)}
-          />
-        </label>
-        <label class="provider-check">
-          <input
-            type="checkbox"
-            checked={form.keyless}
-            onChange={(event) => setForm('keyless', event.target.checked)}
-          />
-          Connect without an API key
-        </label>
-        <Show when={outcome()}>
-          {(shown) => (
-            <p class={shown().failed ? 'card-problem' : 'card-note'} role={shown().failed ? 'alert' : 'status'}>
-              {shown().text}
-            </p>
-          )}
+        <TextField
+          label="API Key"
+          type="password"
+          autocomplete="off"
+          disabled={form.keyless}
+          placeholder={form.keyless ? '' : keyHint()}
+          value={form.key}
+          onText={(text) => setForm('key', text)}
+        />
+        <Checkbox label="Connect without an API key" on={form.keyless} onChange={(on) => setForm('keyless', on)} />
+        <Problem text={outcome()?.problem} />
+        <Show when={outcome()?.text}>
+          <p class="dialog-detail" role="status">
+            {outcome()?.text}
+          </p>
         </Show>
-        <div class="dialog-buttons">
+        <FormButtons accept="Save" disabled={busy()} onCancel={props.onClose}>
           <button
             type="button"
             class="button provider-test"
@@ -162,13 +144,7 @@ function ProviderDialog(props: { editing?: ProviderSummary; onClose(saved?: stri
           >
             Test
           </button>
-          <button type="submit" class="button primary" disabled={busy()}>
-            Save
-          </button>
-          <button type="button" class="button" onClick={() => props.onClose()}>
-            Cancel
-          </button>
-        </div>
+        </FormButtons>
       </form>
     </Dialog>
   );

@@ -5,11 +5,13 @@ import { ask } from '../../core/dialogs.ts';
 import { host } from '../../core/host.ts';
 import { notify } from '../../core/notifications.ts';
 import { settings } from '../../core/session.ts';
+import { Problem } from '../../ui/Form.tsx';
 import { IconButton } from '../../ui/Icon.tsx';
 import { withdraw } from './consent.ts';
 import { editProvider, formOf, testProvider } from './ProviderDialog.tsx';
 import { API_LABELS } from './presets.ts';
 import { createProviderList } from './provider-list.ts';
+import '../../ui/list-page.css';
 
 const KEY_STATES: Record<KeyState['kept'], string> = {
   none: 'no key',
@@ -38,13 +40,13 @@ function ProviderCard(props: { provider: ProviderSummary }): JSX.Element {
   const [key, { refetch }] = createResource(() =>
     host.ai.keyState({ provider: provider.name, endpoint: provider.endpoint }).catch(() => undefined),
   );
-  const [tested, setTested] = createSignal<{ text?: string; failed?: boolean }>({});
+  const [tested, setTested] = createSignal<{ text?: string; problem?: string }>({});
   async function test(): Promise<void> {
     setTested({ text: 'Testing…' });
     setTested(
       await testProvider(formOf(provider)).then(
         (text) => ({ text }),
-        (error) => ({ text: messageOf(error), failed: true }),
+        (error) => ({ problem: messageOf(error) }),
       ),
     );
   }
@@ -67,7 +69,8 @@ function ProviderCard(props: { provider: ProviderSummary }): JSX.Element {
         <code>{provider.endpoint}</code> · {API_LABELS[formOf(provider).api]} API
         {key.latest && ` · ${KEY_STATES[key.latest.kept]}`}
       </p>
-      <p class={tested().failed ? 'card-problem' : 'card-note'} role="status">
+      <Problem text={tested().problem} />
+      <p class="card-note" role="status">
         {tested().text}
       </p>
     </section>
@@ -84,7 +87,7 @@ export function ProvidersPage(): JSX.Element {
             <h2>AI Providers</h2>
             <p>Each has its own address and key. The model picker lists the models of them all.</p>
           </div>
-          <span class="card-buttons provider-page-buttons">
+          <span class="page-buttons">
             <button type="button" class="button" onClick={() => runCommand('ai.chooseModel')}>
               Choose Model…
             </button>

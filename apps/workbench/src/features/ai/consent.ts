@@ -2,7 +2,7 @@ import type { RefusedHost } from '@codalus/protocol';
 import { ask } from '../../core/dialogs.ts';
 import { host } from '../../core/host.ts';
 import { notify } from '../../core/notifications.ts';
-import { settings } from '../../core/session.ts';
+import { settings, writeSetting } from '../../core/session.ts';
 
 const QUESTIONS =
   'your questions, the code and pictures that go with them, what the agent reads, and the text around your caret if suggestions are on';
@@ -13,8 +13,7 @@ const WHAT_GOES: Record<RefusedHost['purpose'], string> = {
   download: 'a request for a file, and nothing of your folder.',
 };
 
-const storeAllowed = (value: string[]): Promise<void> =>
-  host.settings.write({ target: 'user', key: 'network.allowedHosts', value });
+const storeAllowed = (value: string[]): Promise<void> => writeSetting('network.allowedHosts', value);
 
 /** What a plugin does with a question is out of Codalus's sight, so it needs the same consent as a host. */
 export async function ensurePluginAllowed(name: string): Promise<boolean> {
@@ -25,12 +24,7 @@ export async function ensurePluginAllowed(name: string): Promise<boolean> {
     choices: ['Agree and Allow'],
     destructive: true,
   });
-  if (agreed)
-    await host.settings.write({
-      target: 'user',
-      key: 'ai.plugins.agreed',
-      value: [...settings['ai.plugins.agreed'], name],
-    });
+  if (agreed) await writeSetting('ai.plugins.agreed', [...settings['ai.plugins.agreed'], name]);
   return agreed !== undefined;
 }
 

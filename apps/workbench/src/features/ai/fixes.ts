@@ -1,18 +1,14 @@
 import type { ProviderErrorCode } from '@codalus/protocol';
-import { runCommand } from '../../core/commands.ts';
+import { commandAction } from '../../core/commands.ts';
 import type { NotificationAction } from '../../core/notifications.ts';
 
-function fix(label: string, command: string): NotificationAction {
-  return { label, run: () => runCommand(command) };
-}
-
-const provider = fix('Choose AI Provider…', 'ai.chooseProvider');
-const model = fix('Choose Model…', 'ai.chooseModel');
-const address = fix('Change Address…', 'ai.changeAddress');
-const key = fix('Enter Key…', 'ai.configureProvider');
+const provider = commandAction('Choose AI Provider…', 'ai.chooseProvider');
+const model = commandAction('Choose Model…', 'ai.chooseModel');
+const address = commandAction('Change Address…', 'ai.changeAddress');
+const key = commandAction('Enter Key…', 'ai.configureProvider');
 
 const FIXES: Partial<Record<ProviderErrorCode, NotificationAction[]>> = {
-  'ai-off': [fix('Turn On AI Assistance', 'ai.turnOn')],
+  'ai-off': [commandAction('Turn On AI Assistance', 'ai.turnOn')],
   'no-provider': [provider],
   'no-key': [key],
   'bad-key': [key],
@@ -24,7 +20,7 @@ const FIXES: Partial<Record<ProviderErrorCode, NotificationAction[]>> = {
     { label: 'Review and Allow…', run: async () => (await import('./setup.ts')).allowChosenPlugin() },
     model,
   ],
-  'plugin-failed': [fix('Show Plugins', 'plugins.show')],
+  'plugin-failed': [commandAction('Show Plugins', 'plugins.show')],
   unreachable: [address, provider],
   'bad-address': [address],
   'no-model': [model],

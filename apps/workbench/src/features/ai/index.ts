@@ -1,7 +1,7 @@
 import type { Command } from '../../core/commands.ts';
 import type { Feature } from '../../core/feature.ts';
 import { host } from '../../core/host.ts';
-import { session } from '../../core/session.ts';
+import { hasFolder } from '../../core/session.ts';
 import { openTab } from '../../editors/tabs.ts';
 import { showOutput } from '../output/channel.ts';
 import { StatusItem } from './StatusItem.tsx';
@@ -61,7 +61,7 @@ const commands: Command[] = [
     id: 'ai.toggleForWorkspace',
     title: 'Turn AI Off or On for This Workspace',
     menus: inMenu(900),
-    enabled: () => session.folder !== undefined,
+    enabled: hasFolder,
     run: async () => (await switches()).toggleForWorkspace(),
   },
   {

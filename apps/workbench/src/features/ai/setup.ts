@@ -8,7 +8,7 @@ import { ensurePluginAllowed } from './consent.ts';
 import { editProvider } from './ProviderDialog.tsx';
 import { pickModel } from './picker/ModelPicker.tsx';
 import { askKey, type Draft, fromAddress, fromKey, fromModel } from './steps.ts';
-import { ensureOn, openChat, turnOn } from './switches.ts';
+import { ensureOn, turnOn } from './switches.ts';
 
 interface ProviderItem extends PickItem {
   proceed(): Promise<boolean>;
@@ -85,7 +85,7 @@ export async function chooseProvider(): Promise<boolean> {
 
 export async function turnOnAndSetUp(): Promise<void> {
   const { state, provider } = await turnOn();
-  if (state === 'on' && (provider || (await chooseProvider()))) await openChat();
+  if (state === 'on' && (provider || (await chooseProvider()))) await runCommand('chat.open');
 }
 
 /** Runs a step for the chosen provider. With none chosen, the whole set-up runs instead. */

@@ -1,8 +1,8 @@
-import { codeOf, type Dispose, MEDIA_NOUNS, type ModelSummary, messageOf } from '@codalus/protocol';
+import { codeOf, MEDIA_NOUNS, type ModelSummary, messageOf } from '@codalus/protocol';
 import { ask } from '../../core/dialogs.ts';
 import { fuzzyFilter } from '../../core/fuzzy.ts';
 import { host } from '../../core/host.ts';
-import { notify } from '../../core/notifications.ts';
+import { notify, notifyWhenSlow } from '../../core/notifications.ts';
 import { inputBox, openPick, type PickItem, quickPick } from '../../core/quick-pick.ts';
 import { settings } from '../../core/session.ts';
 import { ensureAllowed } from './consent.ts';
@@ -17,15 +17,9 @@ export interface Draft {
 const PATIENCE_MILLISECONDS = 1000;
 
 /** A locked store keeps a call waiting while the system asks for its password, perhaps behind this window. */
-async function withStore<T>(call: Promise<T>): Promise<T> {
-  let dismiss: Dispose | undefined;
-  const timer = setTimeout(() => {
-    dismiss = notify({ severity: 'progress', message: "Waiting for your system's credential store…" });
-  }, PATIENCE_MILLISECONDS);
-  return call.finally(() => {
-    clearTimeout(timer);
-    dismiss?.();
-  });
+function withStore<T>(call: Promise<T>): Promise<T> {
+  const message = "Waiting for your system's credential store…";
+  return call.finally(notifyWhenSlow(PATIENCE_MILLISECONDS, () => notify({ severity: 'progress', message })));
 }
 
 /** Returns the draft at the new address, or nothing if the user cancels. */

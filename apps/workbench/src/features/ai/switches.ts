@@ -1,9 +1,9 @@
 import type { AiStatus } from '@codalus/protocol';
-import { findCommand, runCommand } from '../../core/commands.ts';
+import { commandAction } from '../../core/commands.ts';
 import { ask } from '../../core/dialogs.ts';
 import { host } from '../../core/host.ts';
 import { notify } from '../../core/notifications.ts';
-import { session } from '../../core/session.ts';
+import { session, writeSetting } from '../../core/session.ts';
 import { refreshAiStatus } from './status.ts';
 
 async function isOffInWorkspaceFile(): Promise<boolean> {
@@ -14,14 +14,14 @@ async function isOffInWorkspaceFile(): Promise<boolean> {
 
 async function explainOff({ state, reason = '' }: AiStatus): Promise<void> {
   const here = { label: 'Turn On for This Workspace', run: toggleForWorkspace };
-  const everywhere = { label: 'Turn On AI Assistance', run: () => runCommand('ai.turnOn') };
+  const everywhere = commandAction('Turn On AI Assistance', 'ai.turnOn');
   const actions = state === 'off' ? [everywhere] : (await isOffInWorkspaceFile()) ? [here] : [];
   notify({ severity: 'warning', message: reason, actions });
 }
 
 /** Sets the user's switch. If the folder keeps AI off all the same, says why. */
 export async function turnOn(): Promise<AiStatus> {
-  await host.settings.write({ target: 'user', key: 'ai.enabled', value: true });
+  await writeSetting('ai.enabled', true);
   const status = await refreshAiStatus();
   if (status.state !== 'on') await explainOff(status);
   return status;
@@ -41,7 +41,7 @@ export async function ensureOn(): Promise<boolean> {
 }
 
 export async function turnOff(): Promise<void> {
-  await host.settings.write({ target: 'user', key: 'ai.enabled', value: false });
+  await writeSetting('ai.enabled', false);
   notify({ severity: 'info', message: 'AI assistance is off everywhere. Nothing is sent.' });
 }
 
@@ -57,8 +57,4 @@ export async function toggleForWorkspace(): Promise<void> {
     ? 'AI is on again for this workspace.'
     : 'AI is off for this workspace. Commit .codalus/settings.json to keep it off for everyone.';
   notify({ severity: 'info', message });
-}
-
-export async function openChat(): Promise<void> {
-  if (findCommand('chat.open')) await runCommand('chat.open');
 }

@@ -1,5 +1,6 @@
 import { type Approval, visibleText } from '@codalus/protocol';
 import { createSignal, For, type JSX, onCleanup, Show } from 'solid-js';
+import { openInBrowser } from '../../core/browser.ts';
 import { attempt } from '../../core/commands.ts';
 import { host } from '../../core/host.ts';
 import { connected } from '../../core/session.ts';
@@ -39,7 +40,7 @@ export function ApprovalDialog(props: { approval: Approval; typing: Typing }): J
   }
 
   function allow(): Promise<void> {
-    if (approval.kind === 'link') window.open(approval.url, '_blank', 'noopener,noreferrer');
+    if (approval.kind === 'link') openInBrowser(approval.url);
     return answer(approval, { choice: 'allow' });
   }
   const ways = approval.kind === 'permission' && approval.allows.length > 1 ? approval.allows : [];

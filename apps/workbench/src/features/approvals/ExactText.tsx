@@ -1,19 +1,17 @@
 import { visibleParts } from '@codalus/protocol';
-import { createSignal, For, type JSX, onCleanup, onMount, Show } from 'solid-js';
+import { createSignal, For, type JSX, Show } from 'solid-js';
 import { Icon } from '../../ui/Icon.tsx';
+import { onResize } from '../../ui/resizing.ts';
 
 /** Text that the user is asked to agree to: whole, in the order that it is stored, with nothing invisible. */
 export function ExactText(props: { label: string; text: string }): JSX.Element {
   const [scrolls, setScrolls] = createSignal(false);
   const lines = (): number => props.text.split('\n').length;
-  let box!: HTMLElement;
-  const observer = new ResizeObserver(() => setScrolls(box.scrollHeight > box.clientHeight));
-  onMount(() => observer.observe(box));
-  onCleanup(() => observer.disconnect());
+  const measure = onResize((box) => setScrolls(box.scrollHeight > box.clientHeight));
 
   return (
     <>
-      <section ref={box} class="approval-text" aria-label={props.label} tabIndex={scrolls() ? 0 : undefined}>
+      <section ref={measure} class="approval-text" aria-label={props.label} tabIndex={scrolls() ? 0 : undefined}>
         <For each={visibleParts(props.text)}>
           {({ text, mark }) => (mark ? <span class="approval-mark">{text}</span> : text)}
         </For>

@@ -1,7 +1,7 @@
 import type { JSX } from 'solid-js';
-import { attempt } from '../../core/commands.ts';
 import { settings } from '../../core/session.ts';
 import { Icon } from '../../ui/Icon.tsx';
+import { Picker } from '../../ui/Picker.tsx';
 import { agentStatus } from '../agents/status.ts';
 import { choosePermissionLevel, LEVELS } from './levels.ts';
 
@@ -20,16 +20,9 @@ export function PermissionPicker(): JSX.Element {
     return actsUnasked ? UNASKED : LEVELS[settings['ai.agent.permission']];
   }
   return (
-    <button
-      type="button"
-      aria-label={`Permission level: ${level().label}`}
-      aria-haspopup="listbox"
-      title={level().description}
-      onClick={() => attempt(choosePermissionLevel)}
-    >
+    <Picker label={`Permission level: ${level().label}`} title={level().description} pick={choosePermissionLevel}>
       <Icon name={level().icon} />
       {level().label}
-      <Icon name="chevron-down" />
-    </button>
+    </Picker>
   );
 }

@@ -1,7 +1,7 @@
 import type { Feature } from '../../core/feature.ts';
 import { host } from '../../core/host.ts';
 import { notify } from '../../core/notifications.ts';
-import { session } from '../../core/session.ts';
+import { hasFolder } from '../../core/session.ts';
 import { ApprovalOverlay } from './ApprovalOverlay.tsx';
 
 export const approvalsFeature: Feature = {
@@ -19,7 +19,7 @@ export const approvalsFeature: Feature = {
       title: 'Review Changed Rules…',
       category: 'AI',
       menus: [{ menu: 'Tools/AI', order: 230 }],
-      enabled: () => session.folder !== undefined,
+      enabled: hasFolder,
       async run() {
         if (!(await host.approvals.reviewWaitingRules()))
           notify({ severity: 'info', message: 'No changed rules are waiting.' });

@@ -1,7 +1,6 @@
 import type { PermissionLevel } from '@codalus/protocol';
-import { host } from '../../core/host.ts';
 import { quickPick } from '../../core/quick-pick.ts';
-import { settings } from '../../core/session.ts';
+import { settings, writeSetting } from '../../core/session.ts';
 
 export const LEVELS: Record<PermissionLevel, { label: string; icon: string; description: string }> = {
   deny: { label: 'Deny', icon: 'circle-slash', description: 'Reading only: no edits, commands, web or MCP' },
@@ -21,5 +20,5 @@ export async function choosePermissionLevel(): Promise<void> {
       hint: level === settings['ai.agent.permission'] ? 'current' : undefined,
     })),
   });
-  if (chosen) await host.settings.write({ target: 'user', key: 'ai.agent.permission', value: chosen.level });
+  if (chosen) await writeSetting('ai.agent.permission', chosen.level);
 }

@@ -1,5 +1,5 @@
 import { codeOf, type Project } from '@codalus/protocol';
-import { runCommand } from '../../core/commands.ts';
+import { commandAction } from '../../core/commands.ts';
 import { host } from '../../core/host.ts';
 import { type NotificationAction, showError } from '../../core/notifications.ts';
 import { type PickItem, quickPick } from '../../core/quick-pick.ts';
@@ -24,7 +24,7 @@ async function launch(start: () => Promise<unknown>): Promise<void> {
   } catch (error) {
     const fixes: Record<string, NotificationAction> = {
       busy: { label: 'Cancel It and Start', run: () => host.solution.cancel().then(() => launch(start)) },
-      'nothing-to-build': { label: 'Open a Terminal', run: () => runCommand('terminal.new') },
+      'nothing-to-build': commandAction('Open a Terminal', 'terminal.new'),
     };
     const fix = fixes[codeOf(error) ?? ''];
     showError(error, fix && [fix]);

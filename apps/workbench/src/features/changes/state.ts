@@ -1,7 +1,7 @@
 import { type ConversationChanges, codeOf, messageOf } from '@codalus/protocol';
 import { createSignal } from 'solid-js';
 import { host, onReconnect } from '../../core/host.ts';
-import { notify, showError, showUnlessDisconnected } from '../../core/notifications.ts';
+import { notify, notifyWhenSlow, showError, showUnlessDisconnected } from '../../core/notifications.ts';
 import { flushAll } from '../../editors/documents.ts';
 
 export interface TurnProps {
@@ -47,10 +47,9 @@ export function changesOf(conversation: string): ConversationChanges {
 
 /** Asks the host for a restore, which then comes up for review. */
 export async function startRestore(request: () => Promise<void>): Promise<void> {
-  let dismiss: (() => void) | undefined;
-  const timer = setTimeout(() => {
-    dismiss = notify({ severity: 'progress', message: 'Comparing the files with their checkpoint…' });
-  }, 400);
+  const end = notifyWhenSlow(400, () =>
+    notify({ severity: 'progress', message: 'Comparing the files with their checkpoint…' }),
+  );
   try {
     await flushAll();
     await request();
@@ -58,7 +57,6 @@ export async function startRestore(request: () => Promise<void>): Promise<void> 
     if (codeOf(error) === 'nothing-to-restore') notify({ severity: 'info', message: messageOf(error) });
     else showError(error);
   } finally {
-    clearTimeout(timer);
-    dismiss?.();
+    end();
   }
 }

@@ -1,5 +1,5 @@
 import { createMemo, type JSX, Show } from 'solid-js';
-import { runCommand } from '../../core/commands.ts';
+import { commandAction, runCommand } from '../../core/commands.ts';
 import { recalled, remember, trust } from '../../core/session.ts';
 import { Banner } from '../../ui/Banner.tsx';
 import { CommandButton, Icon, IconButton } from '../../ui/Icon.tsx';
@@ -144,7 +144,7 @@ export function ChatView(props: { visible: boolean }): JSX.Element {
           )}
         </Show>
         <Show when={agentMode() && !externalAgent() && isReady() && trust() !== 'trusted'}>
-          <Banner icon="shield" actions={[{ label: 'Trust This Folder', run: () => runCommand('trust.grant') }]}>
+          <Banner icon="shield" actions={[commandAction('Trust This Folder', 'trust.grant')]}>
             The agent has no tools in restricted mode.
           </Banner>
         </Show>

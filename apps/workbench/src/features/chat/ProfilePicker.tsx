@@ -1,10 +1,9 @@
 import type { Settings } from '@codalus/protocol';
 import type { JSX } from 'solid-js';
-import { attempt } from '../../core/commands.ts';
-import { host } from '../../core/host.ts';
 import { quickPick } from '../../core/quick-pick.ts';
-import { settings } from '../../core/session.ts';
+import { settings, writeSetting } from '../../core/session.ts';
 import { Icon } from '../../ui/Icon.tsx';
+import { Picker } from '../../ui/Picker.tsx';
 
 const PROFILES: Record<Settings['ai.agent.profile'], { label: string; icon: string; description: string }> = {
   write: { label: 'Write', icon: 'tools', description: 'Every tool' },
@@ -20,22 +19,15 @@ async function chooseProfile(): Promise<void> {
     hint: value === settings['ai.agent.profile'] ? 'current' : undefined,
   }));
   const chosen = await quickPick({ title: 'Profile', placeholder: 'Which tools does the agent have?', items });
-  if (chosen) await host.settings.write({ target: 'user', key: 'ai.agent.profile', value: chosen.value });
+  if (chosen) await writeSetting('ai.agent.profile', chosen.value);
 }
 
 export function ProfilePicker(): JSX.Element {
   const profile = (): (typeof PROFILES)['write'] => PROFILES[settings['ai.agent.profile']];
   return (
-    <button
-      type="button"
-      aria-label={`Profile: ${profile().label}`}
-      aria-haspopup="listbox"
-      title={profile().description}
-      onClick={() => attempt(chooseProfile)}
-    >
+    <Picker label={`Profile: ${profile().label}`} title={profile().description} pick={chooseProfile}>
       <Icon name={profile().icon} />
       {profile().label}
-      <Icon name="chevron-down" />
-    </button>
+    </Picker>
   );
 }

@@ -1,7 +1,7 @@
 import type { ContextRequest, Detail } from '@codalus/protocol';
 import { createStore } from 'solid-js/store';
 import { activeEditor, activeReplica, activeSelection } from '../../editors/active.ts';
-import { allTabs, holdsDocument } from '../../editors/tabs.ts';
+import { documentPaths } from '../../editors/tabs.ts';
 
 /** One chip above the question box. */
 export interface ContextSource {
@@ -33,10 +33,6 @@ export const selectionSource: ContextSource = {
   },
 };
 
-function openPaths(): string[] {
-  return [...new Set(allTabs().flatMap((tab) => (holdsDocument(tab) ? tab.path : [])))];
-}
-
 export const contextSources: ContextSource[] = [
   selectionSource,
   {
@@ -59,7 +55,7 @@ export const contextSources: ContextSource[] = [
     onByDefault: false,
     hasDetail: true,
     collect() {
-      return openPaths()
+      return documentPaths()
         .filter((path) => path !== activeReplica()?.path)
         .map((path) => ({ kind: 'file', path, detail: sourceDetails['open-files'] }));
     },
@@ -70,7 +66,7 @@ export const contextSources: ContextSource[] = [
     icon: 'error',
     description: "The Error List's errors and warnings in the open files (up to 50)",
     onByDefault: false,
-    collect: () => [{ kind: 'errors', paths: openPaths() }],
+    collect: () => [{ kind: 'errors', paths: documentPaths() }],
   },
   {
     id: 'build-output',

@@ -1,9 +1,9 @@
 import { codeOf } from '@codalus/protocol';
-import { runCommand } from '../../core/commands.ts';
+import { commandAction } from '../../core/commands.ts';
 import { ask } from '../../core/dialogs.ts';
 import { host } from '../../core/host.ts';
 import { type NotificationAction, notify, showError } from '../../core/notifications.ts';
-import { settings } from '../../core/session.ts';
+import { settings, writeSetting } from '../../core/session.ts';
 import { fixesFor } from '../ai/fixes.ts';
 import { followTerminals, runInTerminal, selectTerminal } from '../terminal/terminals.ts';
 
@@ -17,7 +17,7 @@ async function install(): Promise<void> {
 }
 
 function fixesOf(code: string | undefined): NotificationAction[] {
-  const change = { label: 'Open Settings', run: () => runCommand('settings.openUserFile') };
+  const change = commandAction('Open Settings', 'settings.openUserFile');
   if (code === 'program-not-found') return [{ label: 'Install…', run: install }, change];
   if (code === 'bad-entry') return [change];
   if (code !== 'no-sandbox') return fixesFor(code);
@@ -29,7 +29,7 @@ function fixesOf(code: string | undefined): NotificationAction[] {
 
 function offerServer(): void {
   const turnOn = async (): Promise<void> => {
-    await host.settings.write({ target: 'user', key: 'ai.claudeCode.ideServer', value: true });
+    await writeSetting('ai.claudeCode.ideServer', true);
     notify({ severity: 'info', message: 'The IDE server is on. Type /ide in Claude Code to connect it.' });
   };
   notify({

@@ -1,9 +1,9 @@
-import { createEffect, createMemo } from 'solid-js';
+import { createEffect } from 'solid-js';
 import type { Feature } from '../../core/feature.ts';
 import { host, onReconnect } from '../../core/host.ts';
 import { notify, showUnlessDisconnected } from '../../core/notifications.ts';
 import { recalled, settings } from '../../core/session.ts';
-import { whenLoaded } from '../../core/when-loaded.ts';
+import { everTrue, whenLoaded } from '../../core/when-loaded.ts';
 import { activeReplica } from '../../editors/active.ts';
 import { activeTab, allTabs } from '../../editors/tabs.ts';
 import { isAiOn } from '../ai/status.ts';
@@ -60,9 +60,7 @@ export const claudeFeature: Feature = {
   start() {
     // A window that reloads must find the banner again, and close the tabs of changes that no longer wait.
     const isLeftOver = recalled<boolean>('claudeOutside') || allTabs().some(({ kind }) => kind === DIFF_TAB);
-    const isInUse = createMemo(
-      (before) => before === true || isLeftOver || settings['ai.claudeCode.ideServer'] || claudeStatus() !== undefined,
-    );
+    const isInUse = everTrue(() => isLeftOver || settings['ai.claudeCode.ideServer'] || claudeStatus() !== undefined);
     host.claude.on('changed', setClaudeStatus);
     host.claude.on('stopped', (reason) =>
       notify({ severity: 'warning', message: `Claude Code was stopped. ${reason}` }),

@@ -1,3 +1,4 @@
+import { FormButtons, Problem } from '../../ui/Form.tsx';
 import './connect.css';
 import type { Connected } from '@codalus/protocol';
 import { createEffect, createMemo, type JSX, Match, on, Show, Switch } from 'solid-js';
@@ -40,20 +41,10 @@ function Form(props: SectionProps & { button: string; onClose(): void }): JSX.El
         <WhatRuns {...props} />
       </div>
       <Show when={props.plan.turnsOn}>{(also) => <TurnOn flow={props.flow} also={also()} />}</Show>
-      <Show when={state.problem}>
-        <Note icon="error" tone="danger" role="alert">
-          {state.problem}
-        </Note>
-      </Show>
-      <div class="dialog-buttons">
+      <Problem text={state.problem} />
+      <FormButtons accept={props.button} disabled={!!state.work || !!lacking()} onCancel={props.onClose}>
         <small>{lacking()}</small>
-        <button type="submit" class="button primary" disabled={!!state.work || !!lacking()}>
-          {props.button}
-        </button>
-        <button type="button" class="button" onClick={() => props.onClose()}>
-          Cancel
-        </button>
-      </div>
+      </FormButtons>
     </form>
   );
 }
@@ -81,9 +72,7 @@ export function ConnectDialog(props: ConnectDialogProps): JSX.Element {
               fallback={
                 <>
                   <Show when={state.problem} fallback={<Note icon="loading">Checking the requirements…</Note>}>
-                    <Note icon="error" tone="danger" role="alert">
-                      {state.problem}
-                    </Note>
+                    <Problem text={state.problem} />
                   </Show>
                   <div class="dialog-buttons">
                     <button type="button" class="button" onClick={() => props.onClose()}>

@@ -1,3 +1,4 @@
+import { Problem } from '../../ui/Form.tsx';
 import './connect.css';
 import { type ConnectedAgent, messageOf } from '@codalus/protocol';
 import { createSignal, type JSX, onCleanup, Show } from 'solid-js';
@@ -61,17 +62,14 @@ export function DisconnectDialog(props: { agent: ConnectedAgent; chatting: boole
         <Show when={working() && signOut()}>
           <Note icon="loading">Signing out…</Note>
         </Show>
-        <Show when={problem()}>
-          <Note icon="error" tone="danger" role="alert">
-            {problem()}
-          </Note>
-        </Show>
+        <Problem text={problem()} />
         <div class="dialog-buttons">
+          <button type="button" class="button" autofocus onClick={() => props.onClose()}>
+            {' '}
+            Cancel{' '}
+          </button>
           <button type="button" class="button danger" disabled={working()} onClick={disconnect}>
             Disconnect
-          </button>
-          <button type="button" class="button" autofocus onClick={() => props.onClose()}>
-            Cancel
           </button>
         </div>
       </div>

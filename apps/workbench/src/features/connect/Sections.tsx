@@ -27,9 +27,9 @@ function Section(props: { title: string; action?: JSX.Element; children: JSX.Ele
   );
 }
 
-export function Note(props: { icon: string; tone?: string; role?: 'alert'; children: JSX.Element }): JSX.Element {
+export function Note(props: { icon: string; tone?: string; children: JSX.Element }): JSX.Element {
   return (
-    <p class="connect-note" role={props.role}>
+    <p class="connect-note">
       <Icon name={props.icon} class={`tone-${props.tone ?? 'muted'}`} />
       <span>{props.children}</span>
     </p>

@@ -1,5 +1,6 @@
 import type { Connected, ConnectOutcome, ConnectStep } from '@codalus/protocol';
 import { For, type JSX, Match, Show, Switch } from 'solid-js';
+import { openInBrowser } from '../../core/browser.ts';
 import { Icon } from '../../ui/Icon.tsx';
 import { Output } from './Output.tsx';
 import { Note, type SectionProps } from './Sections.tsx';
@@ -77,8 +78,8 @@ function Passed(props: TestViewProps & { outcome: Connected }): JSX.Element {
         </Note>
       </Show>
       <div class="dialog-buttons">
-        <Show when={props.onChat}>{(run) => <Button primary label="Start a Chat" run={run()} />}</Show>
         <Button primary={!props.onChat} label="Close" run={props.onClose} />
+        <Show when={props.onChat}>{(run) => <Button primary label="Start a Chat" run={run()} />}</Show>
       </div>
     </>
   );
@@ -106,14 +107,11 @@ function Failed(props: TestViewProps & { outcome: Failure }): JSX.Element {
           )}
         </For>
         <Show when={fix === 'npm'}>
-          <Button
-            label="npm's Proxy Settings"
-            run={() => window.open(NPM_PROXY_PAGE, '_blank', 'noopener,noreferrer')}
-          />
+          <Button label="npm's Proxy Settings" run={() => openInBrowser(NPM_PROXY_PAGE)} />
         </Show>
       </div>
       <div class="dialog-buttons">
-        <Button primary label="Try Again" run={test} />
+        <Button label="Cancel" run={props.onClose} />
         <Button
           label={fix === 'requirements' ? 'Show Requirements' : 'Back'}
           run={() => {
@@ -121,7 +119,7 @@ function Failed(props: TestViewProps & { outcome: Failure }): JSX.Element {
             if (fix === 'requirements') void checkAgain();
           }}
         />
-        <Button label="Cancel" run={props.onClose} />
+        <Button primary label="Try Again" run={test} />
       </div>
     </>
   );
@@ -175,9 +173,9 @@ export function TestView(props: TestViewProps): JSX.Element {
                 {props.plan.caution ?? "If you save it and you aren't, your first question asks you to sign in."}
               </small>
               <div class="dialog-buttons">
-                <Button primary label="Save Anyway" run={() => saveAnyway(outcome().ticket)} />
-                <Button label="Sign In…" run={() => back(state.ways[0]?.id)} />
                 <Button label="Cancel" run={props.onClose} />
+                <Button label="Sign In…" run={() => back(state.ways[0]?.id)} />
+                <Button primary label="Save Anyway" run={() => saveAnyway(outcome().ticket)} />
               </div>
             </>
           )}

@@ -2,6 +2,7 @@ import type { ConnectedAgent } from '@codalus/protocol';
 import { host } from '../../core/host.ts';
 import { notify } from '../../core/notifications.ts';
 import { type PickItem, quickPick } from '../../core/quick-pick.ts';
+import { writeSetting } from '../../core/session.ts';
 import { openFile } from '../../editors/tabs.ts';
 import { chooseAgent, chooseSandbox } from '../agents/choose.ts';
 import { conversation } from '../chat/conversation.ts';
@@ -30,7 +31,7 @@ export async function signInAgain(name: string): Promise<boolean> {
 async function editEntry(name?: string): Promise<void> {
   const entries = (await host.settings.valuesIn({ target: 'user' }))['ai.agents'];
   // Gives the user a place to type. A file that is broken opens as it is.
-  if (!entries) await host.settings.write({ target: 'user', key: 'ai.agents', value: {} }).catch(() => {});
+  if (!entries) await writeSetting('ai.agents', {}).catch(() => {});
   const path = await host.settings.ensureFile({ target: 'user' });
   const lines = (await host.documents.readDisk({ path })).split('\n');
   const setting = lines.findIndex((line) => line.includes('"ai.agents"'));

@@ -1,6 +1,7 @@
 import type { Connected, ConnectedAgent } from '@codalus/protocol';
 import type { JSX } from 'solid-js';
-import { render } from 'solid-js/web';
+import { onCleanup } from 'solid-js';
+import { showDialog } from '../../ui/show-dialog.tsx';
 import { ConnectDialog } from './ConnectDialog.tsx';
 import { DisconnectDialog } from './DisconnectDialog.tsx';
 import type { ConnectRequest } from './flow.ts';
@@ -10,16 +11,12 @@ let closeShown: (() => void) | undefined;
 /** Draws one dialog, in place of any that is waiting for the Terminal, and resolves when it closes. */
 function show(draw: (close: () => void) => JSX.Element): Promise<void> {
   closeShown?.();
-  const container = document.body.appendChild(document.createElement('div'));
-  return new Promise((resolve) => {
-    function close(): void {
-      if (closeShown === close) closeShown = undefined;
-      dispose();
-      container.remove();
-      resolve();
-    }
+  return showDialog((close) => {
     closeShown = close;
-    const dispose = render(() => draw(close), container);
+    onCleanup(() => {
+      closeShown = undefined;
+    });
+    return draw(() => close());
   });
 }
 

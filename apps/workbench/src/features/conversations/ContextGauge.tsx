@@ -1,9 +1,8 @@
 import { type ContextShare, type ContextUse, isBusy } from '@codalus/protocol';
 import { createMemo, For, type JSX, Show } from 'solid-js';
 import { attempt } from '../../core/commands.ts';
-import { host } from '../../core/host.ts';
 import { inputBox } from '../../core/quick-pick.ts';
-import { settings } from '../../core/session.ts';
+import { settings, writeSetting } from '../../core/session.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { conversation } from '../chat/conversation.ts';
 import { compact, compactLocally } from './actions.ts';
@@ -46,7 +45,7 @@ async function stateWindow(model: string): Promise<void> {
   });
   if (typed === undefined) return;
   const value = { ...settings['ai.chat.contextWindows'], [model]: tokensIn(typed) };
-  await host.settings.write({ target: 'user', key: 'ai.chat.contextWindows', value });
+  await writeSetting('ai.chat.contextWindows', value);
 }
 
 function closeThen(action: () => unknown): void {

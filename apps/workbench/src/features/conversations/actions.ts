@@ -12,7 +12,7 @@ import { showView } from '../../core/layout.ts';
 import { notify } from '../../core/notifications.ts';
 import { pickPath } from '../../core/path-picker.ts';
 import { inputBox, quickPick } from '../../core/quick-pick.ts';
-import { session } from '../../core/session.ts';
+import { session, writeSetting } from '../../core/session.ts';
 import { openFile } from '../../editors/tabs.ts';
 import { currentConversation } from '../chat/conversation.ts';
 import { setContextShown, setListQuery } from './panels.ts';
@@ -56,7 +56,7 @@ export async function continueLast(): Promise<void> {
 }
 
 export function setSaving(on: boolean): Promise<unknown> {
-  return host.settings.write({ target: 'user', key: 'ai.chat.saveConversations', value: on });
+  return writeSetting('ai.chat.saveConversations', on);
 }
 
 export async function rename(given?: string, named?: Named): Promise<void> {

@@ -1,29 +1,13 @@
-import type { Command, CommandTarget } from '../../core/commands.ts';
+import type { Command } from '../../core/commands.ts';
 import { host } from '../../core/host.ts';
 import { toggleView } from '../../core/layout.ts';
-import { session } from '../../core/session.ts';
+import { lazyCommands } from '../../core/lazy-commands.ts';
+import { hasFolder } from '../../core/session.ts';
 import { activeEditor } from '../../editors/active.ts';
 import { isAiOn } from '../ai/status.ts';
 import { breakpoints, currentFile, debugState, isDebugging, isPaused } from './state.ts';
 
-type Actions = typeof import('./actions.ts');
-
-function command(
-  name: string,
-  title: string,
-  order: number,
-  act: (actions: Actions, target?: CommandTarget) => unknown,
-  { menus = [], ...rest }: Partial<Command> = {},
-): Command {
-  return {
-    id: `debug.${name}`,
-    title,
-    category: 'Debug',
-    menus: [...(order ? [{ menu: 'Debug', order }] : []), ...menus],
-    run: async (target) => act(await import('./actions.ts'), target),
-    ...rest,
-  };
-}
+const command = lazyCommands(() => import('./actions.ts'), { prefix: 'debug', menu: 'Debug', category: 'Debug' });
 
 const keys = (...all: string[]): Partial<Command> => ({ keys: all, keyHandling: 'everywhere' });
 const idle = { when: () => !isDebugging() };
@@ -67,7 +51,7 @@ export const debugCommands: Command[] = [
   command('removeAll', 'Remove All Breakpoints', 430, ({ removeAll }) => removeAll(), anyBreakpoint),
   command('addWatch', 'Add Watch Expression…', 0, ({ editWatch }) => editWatch()),
   command('launchFile', 'Open launch.json', 610, ({ openLaunchFile }) => openLaunchFile(), {
-    enabled: () => session.folder !== undefined,
+    enabled: hasFolder,
   }),
   command('askAi', 'Ask AI About the Exception', 0, ({ askAboutException }) => askAboutException(), {
     when: () => isAiOn() && debugState()?.stop?.exception !== undefined,

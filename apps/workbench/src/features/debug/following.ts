@@ -1,6 +1,6 @@
+import { commandAction } from '../../core/commands.ts';
 import './debug.css';
 import { createEffect, createMemo, mapArray, on } from 'solid-js';
-import { runCommand } from '../../core/commands.ts';
 import { showView, viewHasFocus } from '../../core/layout.ts';
 import { notify, showUnlessDisconnected } from '../../core/notifications.ts';
 import { openReplicas } from '../../editors/documents.ts';
@@ -35,7 +35,7 @@ function followStops(): void {
       setEditedFiles([]);
       hasStopped &&= active;
       const message = debugState()?.problem;
-      const actions = [{ label: 'Show Debug Console', run: () => runCommand('debug.toggleConsole') }];
+      const actions = [commandAction('Show Debug Console', 'debug.toggleConsole')];
       if (wasActive && message) notify({ severity: 'error', message, actions });
     }),
   );

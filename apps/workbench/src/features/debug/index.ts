@@ -1,7 +1,7 @@
-import { createEffect, createMemo, createRoot, createSignal } from 'solid-js';
+import { createSignal } from 'solid-js';
 import { attempt } from '../../core/commands.ts';
 import type { Feature } from '../../core/feature.ts';
-import { whenLoaded } from '../../core/when-loaded.ts';
+import { everTrue, whileNeeded } from '../../core/when-loaded.ts';
 import type { CodeEditor } from '../../editors/active.ts';
 import { monaco } from '../../editors/monaco.ts';
 import { pathOf } from '../../editors/uris.ts';
@@ -9,8 +9,6 @@ import { debugCommands } from './commands.ts';
 import { DebugOverlay } from './DebugOverlay.tsx';
 import { breakpoints, followDebugger, isDebugging } from './state.ts';
 
-/** Once true it stays so. Until then, none of the debugger's code is loaded. */
-const whenFirst = (condition: () => boolean): (() => boolean) => createMemo((before) => before === true || condition());
 const isInUse = (): boolean => breakpoints().length > 0 || isDebugging();
 
 function attachEditor(editor: CodeEditor): void {
@@ -25,8 +23,11 @@ function attachEditor(editor: CodeEditor): void {
     if (inMargin(event) && event.event.leftButton && path && line)
       void attempt(async () => (await import('./breakpoints.ts')).toggleBreakpoint(path, line));
   });
-  const isNeeded = whenFirst(() => isApproached() || isInUse());
-  createEffect(() => isNeeded() && whenLoaded(import('./editor/attach.tsx'), ({ attach }) => attach(editor)));
+  whileNeeded(
+    everTrue(() => isApproached() || isInUse()),
+    () => import('./editor/attach.tsx'),
+    ({ attach }) => attach(editor),
+  );
 }
 
 export const debugFeature: Feature = {
@@ -52,12 +53,11 @@ export const debugFeature: Feature = {
   overlay: DebugOverlay,
   start() {
     followDebugger();
-    const isNeeded = whenFirst(isInUse);
-    createEffect(() => isNeeded() && whenLoaded(import('./following.ts'), ({ follow }) => follow()));
+    whileNeeded(
+      everTrue(isInUse),
+      () => import('./following.ts'),
+      ({ follow }) => follow(),
+    );
   },
-  attachEditor: (editor) =>
-    createRoot((dispose) => {
-      attachEditor(editor);
-      return dispose;
-    }),
+  attachEditor,
 };

@@ -1,5 +1,5 @@
 import { codeOf, type LaunchTarget } from '@codalus/protocol';
-import { runCommand } from '../../core/commands.ts';
+import { commandAction, runCommand } from '../../core/commands.ts';
 import { host } from '../../core/host.ts';
 import { type NotificationAction, showError } from '../../core/notifications.ts';
 import { quickPick } from '../../core/quick-pick.ts';
@@ -35,13 +35,13 @@ export async function pickConfiguration(title: string): Promise<string | undefin
 
 /** Shows why a program didn't start, with the way out. */
 export function showLaunchError(error: unknown, more: Record<string, NotificationAction> = {}): void {
-  const launchFile = session.folder && { label: 'Open launch.json', run: () => runCommand('debug.launchFile') };
+  const launchFile = session.folder && commandAction('Open launch.json', 'debug.launchFile');
   const fixes: Record<string, NotificationAction | '' | undefined> = {
     'bad-launch-file': launchFile,
     'no-configuration': launchFile && { ...launchFile, label: 'Add a Configuration' },
     'no-program': launchFile,
-    'no-debugger': { label: 'Open Settings', run: () => runCommand('settings.openUserFile') },
-    'debugger-missing': { label: 'Open a Terminal', run: () => runCommand('terminal.new') },
+    'no-debugger': commandAction('Open Settings', 'settings.openUserFile'),
+    'debugger-missing': commandAction('Open a Terminal', 'terminal.new'),
     ...more,
   };
   const fix = fixes[codeOf(error) ?? ''];

@@ -1,4 +1,5 @@
 import type { Breakpoint, DebugState } from '@codalus/protocol';
+import { isUntitled } from '@codalus/protocol';
 import { createSignal } from 'solid-js';
 import { host, onReconnect } from '../../core/host.ts';
 import { showUnlessDisconnected } from '../../core/notifications.ts';
@@ -36,7 +37,7 @@ export const isPaused = (): boolean => current()?.status === 'paused';
 /** The file that the active tab shows as text, unless it has never been saved. */
 export function currentFile(): string | undefined {
   const { kind, path } = activeTab() ?? {};
-  return kind === 'file' && !path?.startsWith('untitled:') ? path : undefined;
+  return kind === 'file' && !isUntitled(path ?? '') ? path : undefined;
 }
 
 export function followDebugger(): void {

@@ -1,7 +1,6 @@
 import type { Command, MenuPlace } from '../../core/commands.ts';
 import type { Feature } from '../../core/feature.ts';
-import { host } from '../../core/host.ts';
-import { settings } from '../../core/session.ts';
+import { settings, writeSetting } from '../../core/session.ts';
 import { editorCommand } from '../../editors/editor-command.ts';
 import { statusCommands, statusItems } from './status.tsx';
 
@@ -37,7 +36,7 @@ function fontSizeCommand(id: string, title: string, keys: string, step: number):
     category: 'View',
     keys: [keys],
     menus: [{ menu: 'View/Appearance', order: 810 - step }],
-    run: () => host.settings.write({ target: 'user', key: 'editor.fontSize', value: value() }),
+    run: () => writeSetting('editor.fontSize', value()),
   };
 }
 
@@ -86,12 +85,7 @@ export const editingFeature: Feature = {
       keys: ['Alt+Z'],
       menus: [{ menu: 'View', order: 690, label: 'Word Wrap' }],
       checked: () => settings['editor.wordWrap'] === 'on',
-      run: () =>
-        host.settings.write({
-          target: 'user',
-          key: 'editor.wordWrap',
-          value: settings['editor.wordWrap'] === 'on' ? 'off' : 'on',
-        }),
+      run: () => writeSetting('editor.wordWrap', settings['editor.wordWrap'] === 'on' ? 'off' : 'on'),
     },
   ],
 };

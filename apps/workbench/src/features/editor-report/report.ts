@@ -2,7 +2,7 @@ import type { EditorReport } from '@codalus/protocol';
 import { host } from '../../core/host.ts';
 import { activeEditor, activeReplica, activeSelection } from '../../editors/active.ts';
 import { flushAll } from '../../editors/documents.ts';
-import { allTabs, holdsDocument } from '../../editors/tabs.ts';
+import { documentPaths } from '../../editors/tabs.ts';
 
 function active(): EditorReport['active'] {
   const [replica, selection] = [activeReplica(), activeSelection()];
@@ -16,6 +16,6 @@ function active(): EditorReport['active'] {
 export async function report(id: string, focusedAt: number): Promise<void> {
   // Offsets mean the same to the host only once it has the editor's text.
   await flushAll();
-  const open = [...new Set(allTabs().flatMap((tab) => (holdsDocument(tab) ? tab.path : [])))];
-  await host.editors.report({ id, report: { open, active: active(), focusedAt } });
+
+  await host.editors.report({ id, report: { open: documentPaths(), active: active(), focusedAt } });
 }

@@ -1,4 +1,6 @@
 import { count } from '@codalus/protocol';
+import { openInBrowser } from '../../core/browser.ts';
+import { wordFilter } from '../../core/fuzzy.ts';
 import { pause } from '../pausing/state.ts';
 import './error-list.css';
 import { baseName, type Diagnostic } from '@codalus/protocol';
@@ -38,18 +40,7 @@ function asText(diagnostic: Diagnostic): string {
   return `${[shortPath(path), line, column].filter(Boolean).join(':')}: ${severity}: ${message} [${origin(diagnostic)}]`;
 }
 
-/** Every word must be in the message, its file or its source. One that starts with `!` must not. */
-function matcher(filter: string): (diagnostic: Diagnostic) => boolean {
-  const words = filter
-    .toLowerCase()
-    .split(/\s+/)
-    .filter((word) => word !== '' && word !== '!');
-  if (words.length === 0) return () => true;
-  return (diagnostic) => {
-    const text = `${shortPath(diagnostic.path)} ${diagnostic.message} ${origin(diagnostic)}`.toLowerCase();
-    return words.every((word) => (word.startsWith('!') ? !text.includes(word.slice(1)) : text.includes(word)));
-  };
-}
+const searchedText = (one: Diagnostic): string => `${shortPath(one.path)} ${one.message} ${origin(one)}`;
 
 function MessageRow(props: { diagnostic: Listed }): JSX.Element {
   const kind = (): { noun: string; tone: string } => SEVERITIES[props.diagnostic.severity];
@@ -115,8 +106,9 @@ export function ErrorListView(props: { visible: boolean }): JSX.Element {
 
   const files = createMemo((last: Row[]) => {
     if (!props.visible) return last;
-    const matches = matcher(filter());
-    const isShown = (one: Diagnostic): one is Listed => one.severity !== 'hint' && shown[one.severity] && matches(one);
+    const matches = wordFilter(filter());
+    const isShown = (one: Diagnostic): one is Listed =>
+      one.severity !== 'hint' && shown[one.severity] && (!matches || matches(searchedText(one)));
     const isClean = ({ diagnostics }: Row): number => Number(diagnostics[0]?.severity !== 'error');
     return [...messages()]
       .map(
@@ -151,7 +143,7 @@ export function ErrorListView(props: { visible: boolean }): JSX.Element {
         label: 'Fix with AI',
         run: async () => (await import('../ai-actions/editor-actions.ts')).fix({ path, line, message }),
       };
-    const explain = { label: 'Explain This Rule', run: () => window.open(codeUrl, '_blank', 'noopener,noreferrer') };
+    const explain = { label: 'Explain This Rule', run: () => openInBrowser(codeUrl) };
     return [
       ...(fix && isAiOn() ? ([fix, 'separator'] as MenuEntry[]) : []),
       { label: 'Copy', enabled: row !== undefined, run: () => copy(chosen().map(asText)) },

@@ -2,7 +2,7 @@ import { isInside } from '@codalus/protocol';
 import type { Command, CommandTarget } from '../../core/commands.ts';
 import type { Feature } from '../../core/feature.ts';
 import { showView } from '../../core/layout.ts';
-import { session } from '../../core/session.ts';
+import { hasFolder, session } from '../../core/session.ts';
 import { activeTab, openFile } from '../../editors/tabs.ts';
 import { ExplorerView } from './ExplorerView.tsx';
 import { collapseAll, refresh } from './folders.ts';
@@ -17,7 +17,6 @@ import {
   startCreating,
 } from './operations.ts';
 
-const hasFolder = (): boolean => session.folder !== undefined;
 const inMenu = (order: number): Partial<Command> => ({ menus: [{ menu: 'explorer', order }] });
 const fileOf = (target?: CommandTarget): string => (target ?? activeTab())?.path ?? '';
 

@@ -1,4 +1,3 @@
-import type { Dispose } from '@codalus/protocol';
 import { createEffect, createMemo, mapArray, onCleanup } from 'solid-js';
 import { settings } from '../../core/session.ts';
 import type { CodeEditor } from '../../editors/active.ts';
@@ -33,12 +32,10 @@ export function startAutoSave(): void {
   createEffect(mapArray(openReplicas, saveAfterPauses));
 }
 
-export function saveOnBlur(editor: CodeEditor): Dispose {
+export function saveOnBlur(editor: CodeEditor): void {
   const saveAll = (): void => {
     if (settings['files.autoSave'] === 'onFocusChange') openReplicas().forEach(saveIfSafe);
   };
-  const listeners = [editor.onDidBlurEditorWidget(saveAll), editor.onDidChangeModel(saveAll)];
-  return () => {
-    for (const listener of listeners) listener.dispose();
-  };
+  editor.onDidBlurEditorWidget(saveAll);
+  editor.onDidChangeModel(saveAll);
 }

@@ -3,7 +3,7 @@ import type { Command, CommandTarget } from '../../core/commands.ts';
 import type { Feature } from '../../core/feature.ts';
 import { host } from '../../core/host.ts';
 import { pickPath } from '../../core/path-picker.ts';
-import { session, settings, shortPath } from '../../core/session.ts';
+import { session, settings, shortPath, writeSetting } from '../../core/session.ts';
 import { activeReplica } from '../../editors/active.ts';
 import { openReplicas } from '../../editors/documents.ts';
 import type { Replica } from '../../editors/replica.ts';
@@ -90,12 +90,7 @@ export const filesFeature: Feature = {
       category: 'File',
       menus: [{ menu: 'File', order: 340, label: 'Auto Save' }],
       checked: () => settings['files.autoSave'] !== 'off',
-      run: () =>
-        host.settings.write({
-          target: 'user',
-          key: 'files.autoSave',
-          value: settings['files.autoSave'] === 'off' ? 'afterDelay' : 'off',
-        }),
+      run: () => writeSetting('files.autoSave', settings['files.autoSave'] === 'off' ? 'afterDelay' : 'off'),
     },
     {
       id: 'file.compareWithDisk',

@@ -2,7 +2,8 @@ import { isInside } from '@codalus/protocol';
 import type { Command, CommandTarget, MenuPlace } from '../../core/commands.ts';
 import { host } from '../../core/host.ts';
 import { showView, viewHasFocus } from '../../core/layout.ts';
-import { settings } from '../../core/session.ts';
+import { lazyCommands } from '../../core/lazy-commands.ts';
+import { settings, writeSetting } from '../../core/session.ts';
 import { activeTab, openTab } from '../../editors/tabs.ts';
 import { isAiOn } from '../ai/status.ts';
 import { showOutput } from '../output/channel.ts';
@@ -12,32 +13,19 @@ import { changeCount, changeIn, gitState, refresh, status } from './state.ts';
 import { openChange, openHistory } from './tabs/opening.ts';
 
 const actions = (): Promise<typeof import('./actions/index.ts')> => import('./actions/index.ts');
-type Actions = Awaited<ReturnType<typeof actions>>;
 
-const inMenu = (order: number, submenu?: string): MenuPlace[] => [{ menu: submenu ? `Git/${submenu}` : 'Git', order }];
+const inMenu = (order: number): MenuPlace[] => [{ menu: 'Git', order }];
 const hasRepository = (): boolean => status() !== undefined;
 const hasCommits = (): boolean => status()?.head !== undefined;
 const isOnBranch = (): boolean => hasCommits() && status()?.branch !== undefined;
 const isInterrupted = (): boolean => status()?.interrupted !== undefined;
 const hasUnstaged = (): boolean => Boolean(status()?.counts.changes || status()?.counts.untracked);
 
-function action(
-  id: string,
-  title: string,
-  menus: MenuPlace[],
-  run: (loaded: Actions) => unknown,
-  rest?: Partial<Command>,
-): Command {
-  return {
-    id: `git.${id}`,
-    title,
-    category: 'Git',
-    menus,
-    enabled: hasRepository,
-    run: async () => run(await actions()),
-    ...rest,
-  };
-}
+const family = { prefix: 'git', category: 'Git', enabled: hasRepository };
+const action = lazyCommands(actions, { ...family, menu: 'Git' });
+const onBranch = lazyCommands(actions, { ...family, menu: 'Git/Branch' });
+const onStash = lazyCommands(actions, { ...family, menu: 'Git/Stash' });
+const onRemote = lazyCommands(actions, { ...family, menu: 'Git/Remote' });
 
 function fileOf(target?: CommandTarget): string | undefined {
   const path = target ? target.kind !== 'folder' && target.path : activeTab()?.path;
@@ -158,32 +146,32 @@ export const gitCommands: Command[] = [
     menus: [{ menu: 'View', order: 230 }, ...inMenu(100)],
     run: () => showView('git'),
   },
-  action('initialize', 'Initialize Repository', inMenu(110), () => host.git.initialize(), {
+  action('initialize', 'Initialize Repository', 110, () => host.git.initialize(), {
     when: () => gitState()?.kind === 'no-repository',
     enabled: undefined,
   }),
-  action('commit', 'Commit', inMenu(200), ({ commit }) => commit(), {
+  action('commit', 'Commit', 200, ({ commit }) => commit(), {
     keys: ['Mod+Enter'],
     keysWhen: () => viewHasFocus('git'),
   }),
-  action('writeMessage', 'Write Commit Message with AI', inMenu(205), ({ writeMessage }) => writeMessage(), {
+  action('writeMessage', 'Write Commit Message with AI', 205, ({ writeMessage }) => writeMessage(), {
     when: isAiOn,
   }),
-  action('amend', 'Amend Last Commit…', inMenu(210), ({ beginAmending }) => beginAmending(), { enabled: hasCommits }),
-  action('undoCommit', 'Undo Last Commit…', inMenu(220), ({ undoCommit }) => undoCommit(), {
+  action('amend', 'Amend Last Commit…', 210, ({ beginAmending }) => beginAmending(), { enabled: hasCommits }),
+  action('undoCommit', 'Undo Last Commit…', 220, ({ undoCommit }) => undoCommit(), {
     enabled: () => hasCommits() && !isInterrupted(),
   }),
-  action('continue', 'Continue Merge or Rebase', inMenu(230), ({ resume }) => resume(), { when: isInterrupted }),
-  action('abort', 'Abort Merge or Rebase…', inMenu(240), ({ abort }) => abort(), { when: isInterrupted }),
-  action('stageAll', 'Stage All Changes', inMenu(300), ({ stage }) => stage(), { enabled: hasUnstaged }),
-  action('unstageAll', 'Unstage All Changes', inMenu(310), () => host.git.unstage({}), {
+  action('continue', 'Continue Merge or Rebase', 230, ({ resume }) => resume(), { when: isInterrupted }),
+  action('abort', 'Abort Merge or Rebase…', 240, ({ abort }) => abort(), { when: isInterrupted }),
+  action('stageAll', 'Stage All Changes', 300, ({ stage }) => stage(), { enabled: hasUnstaged }),
+  action('unstageAll', 'Unstage All Changes', 310, () => host.git.unstage({}), {
     enabled: () => Boolean(status()?.counts.staged),
   }),
-  action('discardAll', 'Discard All Changes…', inMenu(320), ({ discard }) => discard(), { enabled: hasUnstaged }),
-  action('fetch', 'Fetch', inMenu(400), ({ fetch }) => fetch()),
-  action('pull', 'Pull', inMenu(410), ({ pull }) => pull(), { enabled: () => status()?.branch !== undefined }),
-  action('push', 'Push', inMenu(420), ({ push }) => push(), { enabled: isOnBranch }),
-  action('sync', 'Sync (Pull, Then Push)', inMenu(430), ({ sync }) => sync(), {
+  action('discardAll', 'Discard All Changes…', 320, ({ discard }) => discard(), { enabled: hasUnstaged }),
+  action('fetch', 'Fetch', 400, ({ fetch }) => fetch()),
+  action('pull', 'Pull', 410, ({ pull }) => pull(), { enabled: () => status()?.branch !== undefined }),
+  action('push', 'Push', 420, ({ push }) => push(), { enabled: isOnBranch }),
+  action('sync', 'Sync (Pull, Then Push)', 430, ({ sync }) => sync(), {
     enabled: () => status()?.upstream !== undefined,
   }),
   {
@@ -194,35 +182,31 @@ export const gitCommands: Command[] = [
     enabled: hasCommits,
     run: () => openTab({ kind: 'git-pull-request', title: 'New Pull Request' }),
   },
-  action('switch', 'Switch Branch…', inMenu(500, 'Branch'), ({ switchBranch }) => switchBranch()),
-  action('createBranch', 'Create Branch…', inMenu(501, 'Branch'), ({ createBranch }) => createBranch()),
-  action(
-    'createBranchFrom',
-    'Create Branch From…',
-    inMenu(502, 'Branch'),
-    ({ createBranchFrom }) => createBranchFrom(),
-    { enabled: hasCommits },
-  ),
-  action('merge', 'Merge Branch…', inMenu(503, 'Branch'), ({ mergeBranch }) => mergeBranch(), { enabled: hasCommits }),
-  action('renameBranch', 'Rename Branch…', inMenu(504, 'Branch'), ({ renameBranch }) => renameBranch(), {
+  onBranch('switch', 'Switch Branch…', 500, ({ switchBranch }) => switchBranch()),
+  onBranch('createBranch', 'Create Branch…', 501, ({ createBranch }) => createBranch()),
+  onBranch('createBranchFrom', 'Create Branch From…', 502, ({ createBranchFrom }) => createBranchFrom(), {
+    enabled: hasCommits,
+  }),
+  onBranch('merge', 'Merge Branch…', 503, ({ mergeBranch }) => mergeBranch(), { enabled: hasCommits }),
+  onBranch('renameBranch', 'Rename Branch…', 504, ({ renameBranch }) => renameBranch(), {
     enabled: () => status()?.branch !== undefined,
   }),
-  action('deleteBranch', 'Delete Branch…', inMenu(505, 'Branch'), ({ deleteBranch }) => deleteBranch()),
-  action('stash', 'Stash Changes…', inMenu(510, 'Stash'), ({ stash }) => stash(), {
+  onBranch('deleteBranch', 'Delete Branch…', 505, ({ deleteBranch }) => deleteBranch()),
+  onStash('stash', 'Stash Changes…', 510, ({ stash }) => stash(), {
     enabled: () => hasCommits() && changeCount() > 0,
   }),
-  action('showStashes', 'List Stashes…', inMenu(511, 'Stash'), ({ useStash }) => useStash()),
-  action('popStash', 'Pop Stash…', inMenu(512, 'Stash'), ({ useStash }) => useStash('pop')),
-  action('applyStash', 'Apply Stash…', inMenu(513, 'Stash'), ({ useStash }) => useStash('apply')),
-  action('dropStash', 'Drop Stash…', inMenu(514, 'Stash'), ({ useStash }) => useStash('drop')),
-  action('publish', 'Publish Branch…', inMenu(520, 'Remote'), ({ publish }) => publish(), { enabled: isOnBranch }),
-  action('pullRebase', 'Pull with Rebase', inMenu(521, 'Remote'), ({ pull }) => pull('rebase'), {
+  onStash('showStashes', 'List Stashes…', 511, ({ useStash }) => useStash()),
+  onStash('popStash', 'Pop Stash…', 512, ({ useStash }) => useStash('pop')),
+  onStash('applyStash', 'Apply Stash…', 513, ({ useStash }) => useStash('apply')),
+  onStash('dropStash', 'Drop Stash…', 514, ({ useStash }) => useStash('drop')),
+  onRemote('publish', 'Publish Branch…', 520, ({ publish }) => publish(), { enabled: isOnBranch }),
+  onRemote('pullRebase', 'Pull with Rebase', 521, ({ pull }) => pull('rebase'), {
     enabled: isOnBranch,
   }),
-  action('forcePush', 'Force Push…', inMenu(522, 'Remote'), ({ forcePush }) => forcePush(), {
+  onRemote('forcePush', 'Force Push…', 522, ({ forcePush }) => forcePush(), {
     enabled: () => status()?.upstream !== undefined,
   }),
-  action('addRemote', 'Add Remote…', inMenu(523, 'Remote'), ({ addRemote }) => addRemote()),
+  onRemote('addRemote', 'Add Remote…', 523, ({ addRemote }) => addRemote()),
   {
     id: 'git.history',
     title: 'Branch History',
@@ -238,7 +222,7 @@ export const gitCommands: Command[] = [
     menus: [{ menu: 'Git', order: 620, label: 'Line Blame' }],
     enabled: hasRepository,
     checked: () => settings['git.blame'],
-    run: () => host.settings.write({ target: 'user', key: 'git.blame', value: !settings['git.blame'] }),
+    run: () => writeSetting('git.blame', !settings['git.blame']),
   },
   { id: 'git.refresh', title: 'Refresh', category: 'Git', menus: inMenu(700), run: refresh },
   { id: 'git.showOutput', title: 'Show Git Output', category: 'Git', menus: inMenu(710), run: () => showOutput('Git') },

@@ -28,6 +28,7 @@ export function offerControls(place: Place, controls: () => Controls | false): v
 }
 
 export function activeControls(): Controls {
-  const place = activeEditor() ?? activeTab()?.id;
-  return Object.assign({}, ...offers().map((offer) => offer.place === place && offer.controls()));
+  // A diff with an editable side has an active editor too, and its controls are the tab's.
+  const places = [activeEditor(), activeTab()?.id];
+  return Object.assign({}, ...offers().map((offer) => places.includes(offer.place) && offer.controls()));
 }

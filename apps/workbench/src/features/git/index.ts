@@ -1,6 +1,5 @@
-import { createEffect, createMemo, createRoot } from 'solid-js';
 import type { Feature } from '../../core/feature.ts';
-import { whenLoaded } from '../../core/when-loaded.ts';
+import { whileNeeded } from '../../core/when-loaded.ts';
 import { BranchStatus } from './BranchStatus.tsx';
 import { gitCommands } from './commands.ts';
 import { decorate } from './decorations.ts';
@@ -42,11 +41,9 @@ export const gitFeature: Feature = {
     keepDraft();
   },
   attachEditor: (editor) =>
-    createRoot((dispose) => {
-      const hasRepository = createMemo(() => status() !== undefined);
-      createEffect(() => {
-        if (hasRepository()) whenLoaded(import('./editor/attach.ts'), ({ attach }) => attach(editor));
-      });
-      return dispose;
-    }),
+    whileNeeded(
+      () => status() !== undefined,
+      () => import('./editor/attach.ts'),
+      ({ attach }) => attach(editor),
+    ),
 };

@@ -6,6 +6,7 @@ import { showError } from '../../core/notifications.ts';
 import { session, settings, trust } from '../../core/session.ts';
 import { openFile } from '../../editors/tabs.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { FormButtons, Problem } from '../../ui/Form.tsx';
 import { Icon } from '../../ui/Icon.tsx';
 import { attachedContext } from '../chat/context-sources.ts';
 import { conversation, currentConversation } from '../chat/conversation.ts';
@@ -118,19 +119,8 @@ function Form(props: { overview: GuidanceOverview; onClose(): void }): JSX.Eleme
           </p>
         )}
       </For>
-      <Show when={problem()}>
-        <p class="tone-danger" role="alert">
-          {problem()}
-        </p>
-      </Show>
-      <div class="dialog-buttons">
-        <button type="button" class="button" onClick={props.onClose}>
-          Cancel
-        </button>
-        <button type="button" class="button primary" onClick={() => save().catch(showProblem)}>
-          Save
-        </button>
-      </div>
+      <Problem text={problem()} />
+      <FormButtons accept="Save" onAccept={() => save().catch(showProblem)} onCancel={props.onClose} />
     </Dialog>
   );
 }

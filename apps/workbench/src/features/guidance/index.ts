@@ -1,5 +1,5 @@
 import type { Feature } from '../../core/feature.ts';
-import { session } from '../../core/session.ts';
+import { hasFolder } from '../../core/session.ts';
 import { isAiOn } from '../ai/status.ts';
 import { RulesOverlay, showRules } from './RulesOverlay.tsx';
 
@@ -26,7 +26,7 @@ export const guidanceFeature: Feature = {
       ...ai,
       id: 'guidance.newSkill',
       title: 'New Skill…',
-      enabled: () => session.folder !== undefined,
+      enabled: hasFolder,
       run: async () => (await files()).newSkill(),
     },
   ],

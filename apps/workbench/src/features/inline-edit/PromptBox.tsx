@@ -1,7 +1,8 @@
 import { codeOf, count, type LineChange, messageOf } from '@codalus/protocol';
-import { createSignal, For, type JSX, Match, onCleanup, Show, Switch } from 'solid-js';
-import { attempt } from '../../core/commands.ts';
+import { createSignal, For, type JSX, Match, Show, Switch } from 'solid-js';
+import { ActionButtons } from '../../ui/Banner.tsx';
 import { Icon, IconButton } from '../../ui/Icon.tsx';
+import { onResize } from '../../ui/resizing.ts';
 import { fixesFor } from '../ai/fixes.ts';
 import { aiStatus } from '../ai/status.ts';
 import type { Rewriting } from './rewriting.ts';
@@ -28,11 +29,7 @@ function inWords({ start, end, lines }: LineChange): string {
 export function PromptBox(props: PromptBoxProps): JSX.Element {
   const { state, wishes, changes, warnings, failure, range, ask, stop } = props.rewriting;
   const [text, setText] = createSignal('');
-  const sizes = new ResizeObserver(([entry]) => {
-    const height = entry?.borderBoxSize[0]?.blockSize;
-    if (height) props.onHeight(height);
-  });
-  onCleanup(() => sizes.disconnect());
+  const measure = onResize(({ offsetHeight }) => offsetHeight && props.onHeight(offsetHeight));
   let input: HTMLTextAreaElement | undefined;
 
   async function send(): Promise<void> {
@@ -70,7 +67,7 @@ export function PromptBox(props: PromptBoxProps): JSX.Element {
   }
 
   return (
-    <div class="inline-edit-frame" ref={(element) => sizes.observe(element)}>
+    <div class="inline-edit-frame" ref={measure}>
       <section class="inline-edit" aria-label="Edit with AI" aria-busy={state() === 'writing'} on:keydown={props.onKey}>
         <div class="inline-edit-row">
           <Icon name={state() === 'writing' ? 'loading' : 'sparkle'} class="inline-edit-icon" />
@@ -103,13 +100,7 @@ export function PromptBox(props: PromptBoxProps): JSX.Element {
           <p class="inline-edit-note" role="alert">
             <Icon name="error" class="tone-danger" />
             <span>{messageOf(failure())}</span>
-            <For each={fixesFor(codeOf(failure()))}>
-              {({ label, run }) => (
-                <button type="button" class="button small" onClick={() => attempt(run)}>
-                  {label}
-                </button>
-              )}
-            </For>
+            <ActionButtons actions={fixesFor(codeOf(failure()))} />
           </p>
         </Show>
         <div class="inline-edit-row">

@@ -1,20 +1,13 @@
 import type { ServerStatus } from '@codalus/protocol';
-import { createEffect, createMemo, getOwner, mapArray, runWithOwner, untrack } from 'solid-js';
+import { createEffect, createMemo, mapArray, untrack } from 'solid-js';
 import { attempt } from '../../core/commands.ts';
 import type { Feature } from '../../core/feature.ts';
 import { showUnlessDisconnected } from '../../core/notifications.ts';
+import { everTrue, whileNeeded } from '../../core/when-loaded.ts';
 import { commands } from './commands.ts';
 import { prepareSave } from './editing.ts';
 import { activeSupport, followLanguages, languagesStatus, noteShown } from './state.ts';
 import { statusItems } from './status.tsx';
-
-function provideOnFirstNeed(): void {
-  const owner = getOwner();
-  const isNeeded = createMemo((before) => before === true || languagesStatus().servers.length > 0);
-  const provide = async (): Promise<void> =>
-    runWithOwner(owner, (await import('./providers/index.ts')).provideLanguageFeatures);
-  createEffect(() => isNeeded() && attempt(provide));
-}
 
 function tellOfTrouble(): void {
   const missingId = createMemo(() => activeSupport()?.missing?.id);
@@ -57,13 +50,16 @@ export const languagesFeature: Feature = {
   ],
   start() {
     followLanguages();
-    provideOnFirstNeed();
+    whileNeeded(
+      everTrue(() => languagesStatus().servers.length > 0),
+      () => import('./providers/index.ts'),
+      ({ provideLanguageFeatures }) => provideLanguageFeatures(),
+    );
     tellOfTrouble();
   },
   attachEditor(editor) {
     noteShown(editor.getModel());
-    const listener = editor.onDidChangeModel(() => noteShown(editor.getModel()));
-    return () => listener.dispose();
+    editor.onDidChangeModel(() => noteShown(editor.getModel()));
   },
   beforeSave: (replica, reason, signal) => prepareSave(replica, reason, signal).catch(showUnlessDisconnected),
 };

@@ -1,8 +1,9 @@
 import { type McpTemplate, messageOf } from '@codalus/protocol';
-import { createResource, createSignal, For, type JSX, Show } from 'solid-js';
+import { createResource, createSignal, For, type JSX } from 'solid-js';
 import { createStore } from 'solid-js/store';
 import { host } from '../../core/host.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { Checkbox, FormButtons, Problem, TextField } from '../../ui/Form.tsx';
 import { Icon, IconButton } from '../../ui/Icon.tsx';
 import { ensureAllowed } from '../ai/consent.ts';
 import { showWarning } from './actions.ts';
@@ -61,27 +62,15 @@ export function AddDialog(props: { onClose(): void }): JSX.Element {
             ? `${template()?.description}\nNeeds ${template()?.hosts}.`
             : "Paste the command or the address from the server's own instructions."}
         </p>
-        <label>
-          Name
-          <input
-            class="field"
-            autofocus
-            required
-            value={form.name}
-            onInput={(event) => setForm('name', event.target.value)}
-          />
-        </label>
-        <label>
-          Command or Address
-          <input
-            class="field mcp-code"
-            required
-            spellcheck={false}
-            placeholder="npx -y package@version, or https://…"
-            value={form.target}
-            onInput={(event) => setForm('target', event.target.value)}
-          />
-        </label>
+        <TextField label="Name" autofocus required value={form.name} onText={(text) => setForm('name', text)} />
+        <TextField
+          label="Command or Address"
+          class="mcp-code"
+          required
+          placeholder="npx -y package@version, or https://…"
+          value={form.target}
+          onText={(text) => setForm('target', text)}
+        />
         <For each={form.rows}>
           {(row, index) => (
             <fieldset class="mcp-row" aria-label={`${noun()} ${index() + 1}`}>
@@ -104,14 +93,7 @@ export function AddDialog(props: { onClose(): void }): JSX.Element {
                 value={row.value}
                 onInput={(event) => setForm('rows', index(), 'value', event.target.value)}
               />
-              <label>
-                <input
-                  type="checkbox"
-                  checked={row.secret}
-                  onChange={(event) => setForm('rows', index(), 'secret', event.target.checked)}
-                />
-                Secret
-              </label>
+              <Checkbox label="Secret" on={row.secret} onChange={(on) => setForm('rows', index(), 'secret', on)} />
               <IconButton
                 icon="close"
                 label="Remove"
@@ -136,21 +118,8 @@ export function AddDialog(props: { onClose(): void }): JSX.Element {
             {template()?.caution}
           </span>
         </p>
-        <Show when={problem() || template()?.missing}>
-          {(text) => (
-            <p class="card-problem" role="alert">
-              {text()}
-            </p>
-          )}
-        </Show>
-        <div class="dialog-buttons">
-          <button type="submit" class="button primary" disabled={saving()}>
-            Add
-          </button>
-          <button type="button" class="button" onClick={props.onClose}>
-            Cancel
-          </button>
-        </div>
+        <Problem text={problem() || template()?.missing} />
+        <FormButtons accept="Add" disabled={saving()} onCancel={props.onClose} />
       </form>
     </Dialog>
   );

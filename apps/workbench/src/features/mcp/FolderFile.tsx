@@ -31,15 +31,16 @@ export function FolderFile(props: { file: McpWorkspaceFile }): JSX.Element {
             </p>
             <ExactText label=".agents/mcp.json" text={text} />
             <div class="dialog-buttons">
+              <button type="button" class="button" autofocus onClick={close}>
+                {' '}
+                Cancel{' '}
+              </button>
               <button
                 type="button"
                 class="button primary"
                 onClick={() => attempt(() => host.mcp.approve({ digest }).finally(close))}
               >
                 Approve
-              </button>
-              <button type="button" class="button" autofocus onClick={close}>
-                Cancel
               </button>
             </div>
           </Dialog>

@@ -1,9 +1,11 @@
 import { codeOf, type McpServerState, type McpServerSummary, type McpSource } from '@codalus/protocol';
-import { createEffect, createSignal, For, type JSX, Show } from 'solid-js';
+import { createEffect, createSignal, type JSX, Show } from 'solid-js';
 import { attempt } from '../../core/commands.ts';
 import { host } from '../../core/host.ts';
 import type { NotificationAction } from '../../core/notifications.ts';
 import { openFile } from '../../editors/tabs.ts';
+import { ActionButtons } from '../../ui/Banner.tsx';
+import { Problem } from '../../ui/Form.tsx';
 import { Icon, IconButton } from '../../ui/Icon.tsx';
 import { enterSecrets, remove, showWarning, signIn } from './actions.ts';
 import { ServerLog } from './ServerLog.tsx';
@@ -96,13 +98,7 @@ export function ServerCard(props: { server: McpServerSummary; blocked: boolean }
           {STATES[props.server.state].label}
         </span>
         <span class="card-buttons">
-          <For each={actions.filter(({ when }) => when())}>
-            {({ label, run }) => (
-              <button type="button" class="button small" onClick={() => attempt(run)}>
-                {label}
-              </button>
-            )}
-          </For>
+          <ActionButtons actions={actions.filter(({ when }) => when())} />
           <IconButton icon="edit" label={`Edit ${server()}`} onClick={() => openFile(props.server.path)} />
           <Show when={props.server.source === 'settings'}>
             <IconButton icon="trash" label={`Remove ${server()}`} onClick={() => attempt(() => remove(server()))} />
@@ -112,11 +108,7 @@ export function ServerCard(props: { server: McpServerSummary; blocked: boolean }
       <p class="card-detail">
         <span class="badge">{SOURCES[props.server.source]}</span> <code>{props.server.target}</code>
       </p>
-      <Show when={props.server.problem}>
-        <p class="card-problem" role="alert">
-          {props.server.problem}
-        </p>
-      </Show>
+      <Problem text={props.server.problem} />
       <p class="card-note" aria-live="polite">
         {tested()}
       </p>

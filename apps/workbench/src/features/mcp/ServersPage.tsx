@@ -1,6 +1,6 @@
 import type { McpStatus } from '@codalus/protocol';
 import { createSignal, For, type JSX, onCleanup, Show } from 'solid-js';
-import { runCommand } from '../../core/commands.ts';
+import { commandAction } from '../../core/commands.ts';
 import { onReconnect } from '../../core/host.ts';
 import { type NotificationAction, showUnlessDisconnected } from '../../core/notifications.ts';
 import { shortPath } from '../../core/session.ts';
@@ -14,8 +14,8 @@ import '../../ui/list-page.css';
 import './mcp.css';
 
 const FIXES: Record<NonNullable<McpStatus['blocked']>['by'], NotificationAction[]> = {
-  user: [{ label: 'Turn On AI Assistance', run: () => runCommand('ai.turnOn') }],
-  trust: [{ label: 'Trust This Folder…', run: () => runCommand('trust.grant') }],
+  user: [commandAction('Turn On AI Assistance', 'ai.turnOn')],
+  trust: [commandAction('Trust This Folder…', 'trust.grant')],
   folder: [],
 };
 

@@ -1,4 +1,5 @@
 import type { McpServerSummary } from '@codalus/protocol';
+import { openInBrowser } from '../../core/browser.ts';
 import { ask } from '../../core/dialogs.ts';
 import { host } from '../../core/host.ts';
 import { notify } from '../../core/notifications.ts';
@@ -27,7 +28,6 @@ export async function signIn(server: string): Promise<void> {
   let dismiss = notify({ severity: 'progress', message: `Asking ${server} where to sign in…`, actions: [cancel] });
 
   function onProgress(address: string): void {
-    const open = (): unknown => window.open(address, '_blank', 'noopener,noreferrer');
     dismiss();
     dismiss = notify({
       severity: 'progress',
@@ -35,7 +35,7 @@ export async function signIn(server: string): Promise<void> {
       // A browser may block a window that doesn't come straight from a click.
       actions: [{ label: 'Open the Page Again', run: () => onProgress(address) }, cancel],
     });
-    open();
+    openInBrowser(address);
   }
 
   try {

@@ -1,8 +1,8 @@
 import type { Dispose, McpStatus } from '@codalus/protocol';
 import { createStore, reconcile } from 'solid-js/store';
-import { runCommand } from '../../core/commands.ts';
+import { commandAction } from '../../core/commands.ts';
 import { host } from '../../core/host.ts';
-import { notify } from '../../core/notifications.ts';
+import { notify, notifyWhenSlow } from '../../core/notifications.ts';
 import { activeTab } from '../../editors/tabs.ts';
 
 const SLOW_MILLISECONDS = 3000;
@@ -16,22 +16,14 @@ let shown = 0;
 export const mcpStatus = (): McpStatus | undefined => mirror.status;
 
 function announceWhenSlow(server: string): Dispose {
-  let dismiss: Dispose | undefined;
-  const timer = setTimeout(() => {
-    if (activeTab()?.kind === 'mcp') return;
-    dismiss = notify({
+  return notifyWhenSlow(SLOW_MILLISECONDS, () => {
+    if (activeTab()?.kind === 'mcp') return undefined;
+    return notify({
       severity: 'progress',
       message: `Starting the MCP server ${server}. Its first start may download it.`,
-      actions: [
-        { label: 'Show', run: () => runCommand('mcp.servers') },
-        { label: 'Cancel', run: () => host.mcp.stop({ server }) },
-      ],
+      actions: [commandAction('Show', 'mcp.servers'), { label: 'Cancel', run: () => host.mcp.stop({ server }) }],
     });
-  }, SLOW_MILLISECONDS);
-  return () => {
-    clearTimeout(timer);
-    dismiss?.();
-  };
+  });
 }
 
 function followStarts({ servers }: McpStatus): void {

@@ -16,6 +16,7 @@ import { session, settings, shortPath } from '../../core/session.ts';
 import { Icon, IconButton } from '../../ui/Icon.tsx';
 import { enlargePicture } from '../chat/answers/Lightbox.tsx';
 import { attachFiles } from '../chat/box/attaching.ts';
+import { bytesOf } from '../chat/box/pictures.ts';
 import { conversationId } from '../chat/conversation.ts';
 import './media.css';
 
@@ -39,9 +40,7 @@ function Figure(props: { file: MediaFile; question: string; turn: number; index:
 
   async function load(): Promise<{ place: MediaPlace; file: File; address: string }> {
     const place = { conversation: await conversationId(), turn, index };
-    const text = atob((await host.media.read(place)).text);
-    const bytes = new Uint8Array(text.length);
-    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+    const bytes = bytesOf((await host.media.read(place)).text);
     const file = new File([bytes], name, { type: mediaType });
     return { place, file, address: URL.createObjectURL(file) };
   }

@@ -33,7 +33,7 @@ function arrive(place: Place, jumped: boolean): void {
   }
 }
 
-function followCaret(editor: CodeEditor): () => void {
+function followCaret(editor: CodeEditor): void {
   let pending: { jumped: boolean } | undefined;
   // Opening a file at a line is several moves in a row, of which only the last counts.
   function note(jumped: boolean): void {
@@ -48,13 +48,8 @@ function followCaret(editor: CodeEditor): () => void {
     }
     pending = { jumped: jumped || pending?.jumped === true };
   }
-  const listeners = [
-    editor.onDidChangeModel(() => note(false)),
-    editor.onDidChangeCursorPosition(({ source }) => source !== 'modelChange' && note(/jump|navigation/.test(source))),
-  ];
-  return () => {
-    for (const listener of listeners) listener.dispose();
-  };
+  editor.onDidChangeModel(() => note(false));
+  editor.onDidChangeCursorPosition(({ source }) => source !== 'modelChange' && note(/jump|navigation/.test(source)));
 }
 
 function travelCommand(id: string, title: string, step: -1 | 1, rest: Partial<Command>): Command {

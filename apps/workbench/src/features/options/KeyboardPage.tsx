@@ -1,10 +1,10 @@
 import { createSignal, For, type JSX, Show } from 'solid-js';
 import { attempt, type Command, fullTitle } from '../../core/commands.ts';
-import { host } from '../../core/host.ts';
 import { strokeOf } from '../../core/key-names.ts';
 import { bindableCommands, keysOf } from '../../core/keys.ts';
-import { settings } from '../../core/session.ts';
+import { settings, writeSetting } from '../../core/session.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { FormButtons } from '../../ui/Form.tsx';
 import { IconButton } from '../../ui/Icon.tsx';
 import { matchesSearch } from './page.ts';
 
@@ -16,8 +16,7 @@ export function matchingCommands(): Command[] {
 
 /** Without keys, the command gets its defaults back. */
 function setKeys(command: Command, keys?: string[]): Promise<void> {
-  const value = JSON.parse(JSON.stringify({ ...settings['workbench.keys'], [command.id]: keys }));
-  return attempt(() => host.settings.write({ target: 'user', key: 'workbench.keys', value }));
+  return attempt(() => writeSetting('workbench.keys', { ...settings['workbench.keys'], [command.id]: keys }));
 }
 
 function KeyRecorder(props: { command: Command; close(): void }): JSX.Element {
@@ -58,14 +57,12 @@ function KeyRecorder(props: { command: Command; close(): void }): JSX.Element {
       <p class="dialog-detail" role="status">
         {note()}
       </p>
-      <div class="dialog-buttons">
-        <button type="button" class="button" onClick={props.close}>
-          Cancel
-        </button>
-        <button type="button" class="button primary" disabled={keys() === '' || isTyping()} onClick={accept}>
-          Use This Key
-        </button>
-      </div>
+      <FormButtons
+        accept="Use This Key"
+        disabled={keys() === '' || isTyping()}
+        onAccept={accept}
+        onCancel={props.close}
+      />
     </Dialog>
   );
 }

@@ -6,7 +6,7 @@ import { host } from '../../core/host.ts';
 import { keysOf } from '../../core/keys.ts';
 import { notify } from '../../core/notifications.ts';
 import { quickPick } from '../../core/quick-pick.ts';
-import { isMac, session, settings } from '../../core/session.ts';
+import { isMac, session, settings, writeSetting } from '../../core/session.ts';
 import { monaco } from '../../editors/monaco.ts';
 import { convertKeybindings } from './vs-code-keys.ts';
 
@@ -51,9 +51,8 @@ export async function importFromVsCode(): Promise<void> {
   };
   if (!(await ask(question))) return;
 
-  const allKeys = JSON.parse(JSON.stringify({ ...settings['workbench.keys'], ...keys }));
-  if (taken > 0) values.push(['workbench.keys', allKeys]);
-  for (const [key, value] of values) await host.settings.write({ target: 'user', key, value });
+  if (taken > 0) values.push(['workbench.keys', { ...settings['workbench.keys'], ...keys }]);
+  for (const [key, value] of values) await writeSetting(key, value);
   await host.options.importSnippets({ folder: profile.folder });
   notify({ severity: 'info', message: `Imported ${amounts}.` });
 }

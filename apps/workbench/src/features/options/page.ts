@@ -1,4 +1,5 @@
 import { createSignal } from 'solid-js';
+import { wordFilter } from '../../core/fuzzy.ts';
 import { activateTab, allTabs, openTab } from '../../editors/tabs.ts';
 
 export const [shownPage, setShownPage] = createSignal('Appearance');
@@ -16,9 +17,5 @@ export function openOptions(page?: string): void {
 
 /** Whether every word of the search is somewhere in these texts. */
 export function matchesSearch(...texts: (string | undefined)[]): boolean {
-  const all = texts.join(' ').toLowerCase();
-  return searchText()
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => all.includes(word));
+  return wordFilter(searchText())?.(texts.join(' ')) ?? true;
 }

@@ -5,8 +5,9 @@ import module from '../../../../../resources/example-plugin/index.mjs?raw';
 import manifest from '../../../../../resources/example-plugin/plugin.json?raw';
 import { attempt } from '../../core/commands.ts';
 import { host } from '../../core/host.ts';
-import { settings } from '../../core/session.ts';
+import { settings, writeSetting } from '../../core/session.ts';
 import { openFile } from '../../editors/tabs.ts';
+import { Problem } from '../../ui/Form.tsx';
 import { Icon, IconButton } from '../../ui/Icon.tsx';
 import { ensurePluginAllowed } from '../ai/consent.ts';
 import { isAiOn } from '../ai/status.ts';
@@ -31,7 +32,7 @@ async function setListed(
   listed: boolean,
 ): Promise<void> {
   const value = [...settings[key].filter((other) => other !== name), ...(listed ? [name] : [])];
-  await host.settings.write({ target: 'user', key, value });
+  await writeSetting(key, value);
   await refreshPlugins();
 }
 
@@ -81,11 +82,7 @@ function PluginCard(props: { plugin: PluginSummary }): JSX.Element {
         </span>
       </div>
       <p class="card-detail">{plugin.description}</p>
-      <Show when={plugin.problem}>
-        <p class="card-problem" role="alert">
-          {plugin.problem}
-        </p>
-      </Show>
+      <Problem text={plugin.problem} />
       <Show when={isUsable()}>
         <dl class="plugin-parts">
           <Show when={plugin.providers.length > 0}>
@@ -152,7 +149,7 @@ export function PluginsPage(): JSX.Element {
               and reach any host. Install only what you trust.
             </p>
           </div>
-          <span class="card-buttons plugin-page-buttons">
+          <span class="page-buttons">
             <button type="button" class="button" data-autofocus onClick={() => attempt(refreshPlugins)}>
               Refresh
             </button>

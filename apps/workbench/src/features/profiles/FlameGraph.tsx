@@ -1,5 +1,6 @@
 import { formatMilliseconds, formatShare, type ProfileFunction, type ProfileReport } from '@codalus/protocol';
-import { createEffect, createSignal, type JSX, onCleanup, onMount, Show } from 'solid-js';
+import { createEffect, createSignal, type JSX, onMount, Show } from 'solid-js';
+import { onResize } from '../../ui/resizing.ts';
 import { drawFlames, ROW_HEIGHT } from './flame-drawing.ts';
 import { callAt, layOut, neighbour, type Span, spanOf } from './flame-layout.ts';
 import { openSource, placeOf } from './functions.ts';
@@ -23,9 +24,8 @@ export function FlameGraph(props: { report: ProfileReport; lit?: ReadonlySet<Pro
   let canvas!: HTMLCanvasElement;
   let drag: { x: number; from: number; hasMoved: boolean } | undefined;
 
-  const resizes = new ResizeObserver(() => setSize({ width: scroller.clientWidth, height: scroller.clientHeight }));
-  onMount(() => resizes.observe(scroller));
-  onCleanup(() => resizes.disconnect());
+  const measure = onResize(({ clientWidth, clientHeight }) => setSize({ width: clientWidth, height: clientHeight }));
+  onMount(() => measure(scroller));
   createEffect(() =>
     drawFlames(canvas, {
       layout,

@@ -1,3 +1,5 @@
+import { commandAction } from '../../core/commands.ts';
+import { wordFilter } from '../../core/fuzzy.ts';
 import './profiles.css';
 import {
   baseName,
@@ -10,7 +12,7 @@ import {
   type ProfileReport,
 } from '@codalus/protocol';
 import { createEffect, createMemo, createSignal, type JSX, Match, on, onCleanup, Show, Switch } from 'solid-js';
-import { attempt, runCommand } from '../../core/commands.ts';
+import { attempt } from '../../core/commands.ts';
 import { touches } from '../../core/file-changes.ts';
 import { host } from '../../core/host.ts';
 import { pickPath } from '../../core/path-picker.ts';
@@ -42,10 +44,10 @@ function Report(props: { path: string; report: ProfileReport }): JSX.Element {
   const [tableHeight, setTableHeight] = createSignal(Math.round(window.innerHeight / 3));
   let searched: string[] | undefined;
   const rows = createMemo(() => {
-    const words = filter().toLowerCase().split(/\s+/).filter(Boolean);
-    if (words.length === 0) return all;
-    searched ??= functions.map((own) => `${own.name} ${placeOf(own)}`.toLowerCase());
-    return all.filter((_, index) => words.every((word) => searched?.[index]?.includes(word)));
+    const matches = wordFilter(filter());
+    if (!matches) return all;
+    searched ??= functions.map((own) => `${own.name} ${placeOf(own)}`);
+    return all.filter((_, index) => matches(searched?.[index] ?? ''));
   });
   const lit = createMemo(() => {
     const chosen = functions[Number(selection.focused() ?? -1)];
@@ -116,7 +118,7 @@ export function ProfileTab(props: { tab: Tab }): JSX.Element {
 
   const fix = (): { label: string; run(): unknown } => {
     const code = codeOf(outcome()?.error);
-    if (code === 'restricted') return { label: 'Trust Folder…', run: () => runCommand('trust.grant') };
+    if (code === 'restricted') return commandAction('Trust Folder…', 'trust.grant');
     return code === 'bad-profile'
       ? { label: 'Open as Text', run: () => openTab({ kind: 'file', path: path() }) }
       : { label: 'Try Again', run: readAgain };

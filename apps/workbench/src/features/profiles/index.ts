@@ -1,6 +1,6 @@
-import type { Command } from '../../core/commands.ts';
 import type { Feature } from '../../core/feature.ts';
 import { host, onReconnect } from '../../core/host.ts';
+import { lazyCommands } from '../../core/lazy-commands.ts';
 import { showUnlessDisconnected } from '../../core/notifications.ts';
 import { recalled, remember } from '../../core/session.ts';
 import { activeTab, openTab } from '../../editors/tabs.ts';
@@ -8,12 +8,9 @@ import { isAiOn } from '../ai/status.ts';
 import { currentFile } from '../debug/state.ts';
 import { isRecording, RecordingStatus, recording, setRecording } from './RecordingStatus.tsx';
 
-const actions = (): Promise<typeof import('./actions.ts')> => import('./actions.ts');
 const shownProfile = (): string | undefined => (activeTab()?.kind === 'profile' ? activeTab()?.path : undefined);
 
-function command(name: string, title: string, order: number, run: Command['run'], rest?: Partial<Command>): Command {
-  return { id: `profile.${name}`, title, category: 'Debug', menus: [{ menu: 'Debug', order }], run, ...rest };
-}
+const command = lazyCommands(() => import('./actions.ts'), { prefix: 'profile', menu: 'Debug', category: 'Debug' });
 
 export const profilesFeature: Feature = {
   tabKinds: [
@@ -26,12 +23,12 @@ export const profilesFeature: Feature = {
   ],
   statusItems: [{ side: 'left', order: 60, component: RecordingStatus }],
   commands: [
-    command('file', 'Profile Current File', 510, async () => (await actions()).profileFile(), {
+    command('file', 'Profile Current File', 510, ({ profileFile }) => profileFile(), {
       enabled: () => currentFile() !== undefined,
     }),
-    command('pick', 'Select and Profile…', 520, async () => (await actions()).pickAndProfile()),
+    command('pick', 'Select and Profile…', 520, ({ pickAndProfile }) => pickAndProfile()),
     command('stop', 'Stop Profiling', 530, () => host.profiles.stop(), { enabled: isRecording }),
-    command('summarize', 'Summarize with AI', 0, async () => (await actions()).summarize(shownProfile() ?? ''), {
+    command('summarize', 'Summarize with AI', 0, ({ summarize }) => summarize(shownProfile() ?? ''), {
       category: 'Profile',
       when: () => isAiOn() && shownProfile() !== undefined,
       menus: [{ menu: 'Tools/AI', order: 450, label: 'Summarize Profile with AI' }],

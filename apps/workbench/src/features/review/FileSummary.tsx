@@ -1,6 +1,6 @@
-import { baseName, type ChangedFile, parentPath } from '@codalus/protocol';
+import { baseName, type ChangedFile } from '@codalus/protocol';
 import { type JSX, Show } from 'solid-js';
-import { shortPath } from '../../core/session.ts';
+import { shortFolder, shortPath } from '../../core/session.ts';
 import { FileIcon } from '../../ui/FileLabel.tsx';
 import './file-summary.css';
 
@@ -30,14 +30,15 @@ export function remarksOn({ action, from, remark, subagents, shared }: ChangedFi
 
 /** A row's content: the file's name and folder, what happens to it, and how many lines that touches. */
 export function FileSummary(props: { file: ChangedFile }): JSX.Element {
-  const folder = (): string => (shortPath(props.file.path).includes('/') ? shortPath(parentPath(props.file.path)) : '');
   return (
     <>
       <FileIcon path={props.file.path} />
       <span class="label" classList={{ 'file-gone': props.file.action === 'delete' }}>
         {baseName(props.file.path)}
       </span>{' '}
-      <span class="description file-remarks">{[folder(), remarksOn(props.file)].filter(Boolean).join(' · ')}</span>{' '}
+      <span class="description file-remarks">
+        {[shortFolder(props.file.path), remarksOn(props.file)].filter(Boolean).join(' · ')}
+      </span>{' '}
       <LineCounts lines={props.file.lines} />
     </>
   );

@@ -1,6 +1,6 @@
 import { baseName, type FileMatches, type TextMatch } from '@codalus/protocol';
 import { createMemo, createSignal, type JSX, Show } from 'solid-js';
-import { attempt } from '../../core/commands.ts';
+import { attempt, runCommand } from '../../core/commands.ts';
 import type { MenuEntry } from '../../core/menus.ts';
 import { shortFolder } from '../../core/session.ts';
 import { openFile, openTab } from '../../editors/tabs.ts';
@@ -46,7 +46,7 @@ function menu(row: ResultRow | undefined): MenuEntry[] {
     { label: 'Replace', enabled: form.replacing, run: () => replaceRow(row) },
     { label: 'Dismiss', run: () => dismiss(row.id) },
     'separator',
-    { label: 'Copy Path', run: () => navigator.clipboard.writeText(row.file.path) },
+    { label: 'Copy Path', run: () => runCommand('file.copyPath', { path: row.file.path }) },
   ];
 }
 

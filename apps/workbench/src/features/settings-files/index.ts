@@ -2,7 +2,7 @@ import { baseName, type Dispose, type SettingsProblem, type SettingsTarget } fro
 import type { Feature } from '../../core/feature.ts';
 import { host } from '../../core/host.ts';
 import { notify, showUnlessDisconnected } from '../../core/notifications.ts';
-import { session } from '../../core/session.ts';
+import { hasFolder } from '../../core/session.ts';
 import { openFile } from '../../editors/tabs.ts';
 
 async function openSettingsFile(target: SettingsTarget): Promise<void> {
@@ -38,7 +38,7 @@ export const settingsFilesFeature: Feature = {
       id: 'settings.openWorkspaceFile',
       title: 'Open Workspace Settings (JSON)',
       menus: [{ menu: 'Tools', order: 930 }],
-      enabled: () => session.folder !== undefined,
+      enabled: hasFolder,
       run: () => openSettingsFile('workspace'),
     },
   ],

@@ -1,9 +1,10 @@
 import type { Mark, Tour } from '@codalus/protocol';
-import { type JSX, onCleanup, Show } from 'solid-js';
+import { type JSX, Show } from 'solid-js';
 import { runCommand } from '../../core/commands.ts';
 import { keyLabel } from '../../core/keys.ts';
 import { Markdown } from '../../markdown/index.ts';
-import { Icon } from '../../ui/Icon.tsx';
+import { Icon, IconButton } from '../../ui/Icon.tsx';
+import { onResize } from '../../ui/resizing.ts';
 import { currentStop, shown, stopIndex } from './state.ts';
 
 function TourButtons(props: { tour: Tour }): JSX.Element {
@@ -34,13 +35,9 @@ function TourButtons(props: { tour: Tour }): JSX.Element {
 export function Note(props: { mark: Mark; onHeight(pixels: number): void }): JSX.Element {
   const tour = (): Tour | undefined => (currentStop() === props.mark ? shown.tour : undefined);
   // A note that is scrolled out of sight may measure nothing.
-  const sizes = new ResizeObserver(([entry]) => {
-    const pixels = (entry?.target as HTMLElement | undefined)?.offsetHeight;
-    if (pixels) props.onHeight(pixels);
-  });
-  onCleanup(() => sizes.disconnect());
+  const measure = onResize(({ offsetHeight }) => offsetHeight && props.onHeight(offsetHeight));
   return (
-    <div class="shown-note-place" ref={(element) => sizes.observe(element)}>
+    <div class="shown-note-place" ref={measure}>
       <section class="shown-note" aria-label={tour() ? 'Code Tour' : 'Annotation'}>
         <div class="shown-note-heading">
           <Icon name={tour() ? 'map' : 'comment'} />
@@ -50,15 +47,12 @@ export function Note(props: { mark: Mark; onHeight(pixels: number): void }): JSX
             {props.mark.by}
           </span>
           <Show when={tour()}>{(each) => <TourButtons tour={each()} />}</Show>
-          <button
-            type="button"
-            class="icon-button"
-            aria-label="Clear Annotations"
+          <IconButton
+            icon="close"
+            label="Clear Annotations"
             title="Clear Annotations (Esc)"
             onClick={() => runCommand('showing.clear')}
-          >
-            <Icon name="close" />
-          </button>
+          />
         </div>
         <Markdown text={props.mark.note ?? ''} />
       </section>

@@ -3,8 +3,9 @@ import { createEffect, createMemo, createSignal, mapArray } from 'solid-js';
 import { colour } from '../../core/theme.ts';
 import type { CodeEditor } from '../../editors/active.ts';
 import { monaco } from '../../editors/monaco.ts';
+import { modelIn } from '../../editors/shown.ts';
 import { pathOf } from '../../editors/uris.ts';
-import { own, showDecorations, showZone } from '../../editors/widgets.ts';
+import { showDecorations, showZone } from '../../editors/widgets.ts';
 import { linesOf } from './following.ts';
 import { Note } from './Note.tsx';
 import { currentStop, shown } from './state.ts';
@@ -49,8 +50,7 @@ function drawNote(editor: CodeEditor, mark: Mark): void {
 
 /** Draws the marks of whichever file the editor shows. */
 export function draw(editor: CodeEditor): void {
-  const [model, setModel] = createSignal(editor.getModel());
-  own(editor.onDidChangeModel(() => setModel(editor.getModel())));
+  const model = modelIn(editor);
   createEffect(() => {
     const uri = model()?.uri;
     const path = uri && pathOf(uri);

@@ -1,10 +1,9 @@
-import { createEffect, createMemo, createRoot } from 'solid-js';
 import type { Command } from '../../core/commands.ts';
 import type { Feature } from '../../core/feature.ts';
 import { host, onReconnect } from '../../core/host.ts';
 import { showUnlessDisconnected } from '../../core/notifications.ts';
 import { settings } from '../../core/session.ts';
-import { whenLoaded } from '../../core/when-loaded.ts';
+import { whileNeeded } from '../../core/when-loaded.ts';
 import { followTyping } from '../approvals/typing.ts';
 import { ShowingStatus } from './ShowingStatus.tsx';
 import { adopt, isShowing } from './state.ts';
@@ -13,12 +12,6 @@ const moving = (): Promise<typeof import('./moving.ts')> => import('./moving.ts'
 
 function command(id: string, title: string, run: Command['run'], keys?: string[]): Command {
   return { id: `showing.${id}`, category: 'AI', title, keys, when: isShowing, run };
-}
-
-/** Call it under a reactive owner. What `use` sets up lasts while something is shown. */
-function whileShowing<Module>(load: () => Promise<Module>, use: (module: Module) => void): void {
-  const isNeeded = createMemo(isShowing);
-  createEffect(() => isNeeded() && whenLoaded(load(), use));
 }
 
 export const showingFeature: Feature = {
@@ -42,17 +35,16 @@ export const showingFeature: Feature = {
     });
     onReconnect(catchUp);
     catchUp();
-    whileShowing(
+    whileNeeded(
+      isShowing,
       () => import('./following.ts'),
       ({ follow }) => follow(),
     );
   },
   attachEditor: (editor) =>
-    createRoot((dispose) => {
-      whileShowing(
-        () => import('./drawing.tsx'),
-        ({ draw }) => draw(editor),
-      );
-      return dispose;
-    }),
+    whileNeeded(
+      isShowing,
+      () => import('./drawing.tsx'),
+      ({ draw }) => draw(editor),
+    ),
 };

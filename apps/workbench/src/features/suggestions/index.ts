@@ -1,9 +1,7 @@
-import { createEffect, createMemo, createRoot } from 'solid-js';
 import type { Command } from '../../core/commands.ts';
 import type { Feature } from '../../core/feature.ts';
-import { host } from '../../core/host.ts';
-import { settings } from '../../core/session.ts';
-import { whenLoaded } from '../../core/when-loaded.ts';
+import { settings, writeSetting } from '../../core/session.ts';
+import { whileNeeded } from '../../core/when-loaded.ts';
 import { activeEditor } from '../../editors/active.ts';
 import { isAiOn } from '../ai/status.ts';
 import { type Offers, offersIn } from './offers.ts';
@@ -30,7 +28,7 @@ function toggle(key: 'ai.completions.enabled' | 'ai.nextEdit.enabled', label: st
     menus: [{ menu: 'Tools/AI/Suggestions', order, label }],
     when: isAiOn,
     checked: () => settings[key],
-    run: () => host.settings.write({ target: 'user', key, value: !settings[key] }),
+    run: () => writeSetting(key, !settings[key]),
   };
 }
 
@@ -51,14 +49,16 @@ const commands: Command[] = [
 
 export const suggestionsFeature: Feature = {
   commands: commands.map((command) => ({ ...command, category: 'AI' })),
-  attachEditor: (editor) =>
-    createRoot((dispose) => {
-      const inline = createMemo(() => isAiOn() && settings['ai.completions.enabled']);
-      const nextEdit = createMemo(() => isAiOn() && settings['ai.nextEdit.enabled']);
-      createEffect(() => inline() && whenLoaded(import('./inline.ts'), ({ suggestInline }) => suggestInline(editor)));
-      createEffect(
-        () => nextEdit() && whenLoaded(import('./next-edit.ts'), ({ predictEdits }) => predictEdits(editor)),
-      );
-      return dispose;
-    }),
+  attachEditor(editor) {
+    whileNeeded(
+      () => isAiOn() && settings['ai.completions.enabled'],
+      () => import('./inline.ts'),
+      ({ suggestInline }) => suggestInline(editor),
+    );
+    whileNeeded(
+      () => isAiOn() && settings['ai.nextEdit.enabled'],
+      () => import('./next-edit.ts'),
+      ({ predictEdits }) => predictEdits(editor),
+    );
+  },
 };

@@ -1,3 +1,4 @@
+import { modelIn, replicaWith } from '../../editors/shown.ts';
 import './suggestions.css';
 import { createEffect, on, onCleanup } from 'solid-js';
 import { host } from '../../core/host.ts';
@@ -12,16 +13,7 @@ import { type Answer, agrees, answerFor, nextWordOf, type Rest, restOf, type Spo
 import { createFailures, type Failures } from './failures.ts';
 import { createGhostText } from './ghost-text.ts';
 import { type Offer, offersIn } from './offers.ts';
-import {
-  closeList,
-  isPlainCaret,
-  markEditor,
-  noteGhostText,
-  onEdit,
-  onTurnAway,
-  replaceRange,
-  replicaIn,
-} from './typing.ts';
+import { closeList, isPlainCaret, markEditor, noteGhostText, onEdit, onTurnAway, replaceRange } from './typing.ts';
 
 /** The host prepares a request during this last part of the pause, and sends it as the pause ends. */
 const PREPARING_MILLISECONDS = 100;
@@ -225,5 +217,5 @@ function suggestIn(editor: CodeEditor, replica: Replica, failures: Failures): vo
 export function suggestInline(editor: CodeEditor): void {
   const failures = createFailures('Inline suggestions');
   onCleanup(failures.clear);
-  createEffect(on(replicaIn(editor), (replica) => replica && suggestIn(editor, replica, failures)));
+  createEffect(on(replicaWith(modelIn(editor)), (replica) => replica && suggestIn(editor, replica, failures)));
 }

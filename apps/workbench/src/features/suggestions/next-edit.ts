@@ -1,3 +1,4 @@
+import { modelIn, replicaWith } from '../../editors/shown.ts';
 import './suggestions.css';
 import type { NextEdit } from '@codalus/protocol';
 import { createEffect, createSignal, on, onCleanup } from 'solid-js';
@@ -18,7 +19,6 @@ import {
   onEdit,
   onTurnAway,
   replaceRange,
-  replicaIn,
   withoutTyping,
 } from './typing.ts';
 
@@ -113,5 +113,5 @@ function predictIn(editor: CodeEditor, replica: Replica, failures: Failures): vo
 export function predictEdits(editor: CodeEditor): void {
   const failures = createFailures('Next edit suggestions');
   onCleanup(failures.clear);
-  createEffect(on(replicaIn(editor), (replica) => replica && predictIn(editor, replica, failures)));
+  createEffect(on(replicaWith(modelIn(editor)), (replica) => replica && predictIn(editor, replica, failures)));
 }

@@ -1,6 +1,5 @@
-import { type Accessor, createMemo, createSignal, onCleanup } from 'solid-js';
+import { createSignal, onCleanup } from 'solid-js';
 import type { CodeEditor } from '../../editors/active.ts';
-import { openReplicas } from '../../editors/documents.ts';
 import { monaco } from '../../editors/monaco.ts';
 import type { Replica } from '../../editors/replica.ts';
 import { own } from '../../editors/widgets.ts';
@@ -13,13 +12,6 @@ export const ghostTextEditor = withGhostText;
 
 export function noteGhostText(editor: CodeEditor, shown: boolean): void {
   setWithGhostText((current) => (shown ? editor : current === editor ? undefined : current));
-}
-
-/** Reactive: the document that the editor shows. */
-export function replicaIn(editor: CodeEditor): Accessor<Replica | undefined> {
-  const [model, setModel] = createSignal(editor.getModel());
-  own(editor.onDidChangeModel(() => setModel(editor.getModel())));
-  return createMemo(() => openReplicas().find((replica) => replica.model === model()));
 }
 
 /** Reports each change of the text, and whether the user made it at the caret. Undo and others' changes are not typing. */

@@ -1,29 +1,18 @@
 import { parentPath } from '@codalus/protocol';
-import type { Command } from '../../core/commands.ts';
 import type { Feature } from '../../core/feature.ts';
 import { toggleView, viewHasFocus } from '../../core/layout.ts';
+import { lazyCommands } from '../../core/lazy-commands.ts';
 import { activeTerminal, openShell, terminals } from './terminals.ts';
 
-const actions = (): Promise<typeof import('./actions.ts')> => import('./actions.ts');
-
 /** Acts on the terminal that is shown. Its keys work only there. */
-function command(
-  name: string,
-  title: string,
-  order: number | undefined,
-  rest: Partial<Command> & Pick<Command, 'run'>,
-): Command {
-  return {
-    id: `terminal.${name}`,
-    title,
-    category: 'Terminal',
-    keyHandling: 'everywhere',
-    keysWhen: () => viewHasFocus('terminal'),
-    menus: order === undefined ? [] : [{ menu: 'terminal', order }],
-    enabled: () => activeTerminal() !== undefined,
-    ...rest,
-  };
-}
+const command = lazyCommands(() => import('./actions.ts'), {
+  prefix: 'terminal',
+  menu: 'terminal',
+  category: 'Terminal',
+  keyHandling: 'everywhere',
+  keysWhen: () => viewHasFocus('terminal'),
+  enabled: () => activeTerminal() !== undefined,
+});
 
 const onScreen = (): boolean => document.activeElement?.closest('.xterm') instanceof Element;
 const hasSeveral = (): boolean => terminals.length > 1;
@@ -67,38 +56,26 @@ export const terminalFeature: Feature = {
       when: (target) => target?.path !== undefined,
       run: ({ path = '', kind } = {}) => openShell(kind === 'folder' ? path : parentPath(path)),
     },
-    command('copy', 'Copy', 110, {
+    command('copy', 'Copy', 110, ({ copy }) => copy(), {
       keys: ['Ctrl+Shift+C'],
       macKeys: ['Cmd+C'],
       keysWhen: onScreen,
-      run: async () => (await actions()).copy(),
     }),
-    command('paste', 'Paste', 120, {
-      keys: ['Ctrl+Shift+V'],
-      macKeys: [],
-      keysWhen: onScreen,
-      run: async () => (await actions()).paste(),
-    }),
-    command('selectAll', 'Select All', 130, {
-      macKeys: ['Cmd+A'],
-      keysWhen: onScreen,
-      run: async () => (await actions()).selectAll(),
-    }),
-    command('find', 'Find', 210, { keys: ['Mod+F'], run: async () => (await actions()).find() }),
-    command('clear', 'Clear', 220, { macKeys: ['Cmd+K'], run: async () => (await actions()).clear() }),
-    command('rename', 'Rename Terminal…', 320, { run: async () => (await actions()).rename() }),
-    command('kill', 'Kill Terminal', 330, { run: async () => (await actions()).kill() }),
-    command('next', 'Next Terminal', undefined, {
+    command('paste', 'Paste', 120, ({ paste }) => paste(), { keys: ['Ctrl+Shift+V'], macKeys: [], keysWhen: onScreen }),
+    command('selectAll', 'Select All', 130, ({ selectAll }) => selectAll(), { macKeys: ['Cmd+A'], keysWhen: onScreen }),
+    command('find', 'Find', 210, ({ find }) => find(), { keys: ['Mod+F'] }),
+    command('clear', 'Clear', 220, ({ clear }) => clear(), { macKeys: ['Cmd+K'] }),
+    command('rename', 'Rename Terminal…', 320, ({ rename }) => rename()),
+    command('kill', 'Kill Terminal', 330, ({ kill }) => kill()),
+    command('next', 'Next Terminal', 0, ({ step }) => step(1), {
       keys: ['Ctrl+PageDown'],
       browserKeys: ['Alt+PageDown'],
       enabled: hasSeveral,
-      run: async () => (await actions()).step(1),
     }),
-    command('previous', 'Previous Terminal', undefined, {
+    command('previous', 'Previous Terminal', 0, ({ step }) => step(-1), {
       keys: ['Ctrl+PageUp'],
       browserKeys: ['Alt+PageUp'],
       enabled: hasSeveral,
-      run: async () => (await actions()).step(-1),
     }),
   ],
 };

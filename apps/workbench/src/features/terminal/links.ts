@@ -1,5 +1,6 @@
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { IBufferCellPosition, ILink, Terminal } from '@xterm/xterm';
+import { openInBrowser } from '../../core/browser.ts';
 import { host } from '../../core/host.ts';
 import { isMac } from '../../core/session.ts';
 import { openFile } from '../../editors/tabs.ts';
@@ -38,7 +39,7 @@ export function addLinks(xterm: Terminal, id: string): void {
   // A program can show one text and link to another address, so the hint always names the real one.
   const hover = (_: MouseEvent, address: string): void => hint(`Open ${address}`);
   const activate = (event: MouseEvent, address: string): void => {
-    if (wantsToFollow(event) && /^https?:\/\//i.test(address)) window.open(address, '_blank', 'noopener,noreferrer');
+    if (wantsToFollow(event) && /^https?:\/\//i.test(address)) openInBrowser(address);
   };
   xterm.options.linkHandler = { activate, hover, leave };
   xterm.loadAddon(new WebLinksAddon(activate, { hover, leave }));

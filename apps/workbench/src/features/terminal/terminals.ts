@@ -1,7 +1,7 @@
 import { codeOf, type TerminalExit, type TerminalInfo, type TerminalRequest } from '@codalus/protocol';
 import { batch, createSignal } from 'solid-js';
 import { createStore, reconcile } from 'solid-js/store';
-import { runCommand } from '../../core/commands.ts';
+import { commandAction } from '../../core/commands.ts';
 import { host, onReconnect } from '../../core/host.ts';
 import { showView, toggleDock, viewHasFocus } from '../../core/layout.ts';
 import { showError, showUnlessDisconnected } from '../../core/notifications.ts';
@@ -86,7 +86,7 @@ export async function openShell(cwd?: string, options?: { focus?: boolean }): Pr
   try {
     await openTerminal({ cwd }, options);
   } catch (error) {
-    const fix = { label: 'Open Settings', run: () => runCommand('settings.openUserFile') };
+    const fix = commandAction('Open Settings', 'settings.openUserFile');
     showError(error, codeOf(error) === 'program-not-found' ? [fix] : undefined);
   }
 }

@@ -1,3 +1,4 @@
+import { commandAction } from '../../core/commands.ts';
 import './tests.css';
 import { count, describeTestCounts } from '@codalus/protocol';
 import { createEffect, createMemo, createSignal, For, type JSX, Match, on, Show, Switch, untrack } from 'solid-js';
@@ -196,7 +197,7 @@ export function ExplorerView(props: { visible: boolean }): JSX.Element {
         </div>
         <Summary />
         <Show when={trust() !== 'trusted'}>
-          <Banner icon="shield" actions={[{ label: 'Trust This Folder…', run: () => runCommand('trust.grant') }]}>
+          <Banner icon="shield" actions={[commandAction('Trust This Folder…', 'trust.grant')]}>
             Tests run only in a trusted folder.
           </Banner>
         </Show>

@@ -1,3 +1,4 @@
+import { ActionButtons } from '../../ui/Banner.tsx';
 import './tests.css';
 import { count, type TestDetails, type TestFailure, type TestFrame, type TestProblem } from '@codalus/protocol';
 import { createEffect, createMemo, createSignal, For, type JSX, Match, onCleanup, Show, Switch } from 'solid-js';
@@ -187,13 +188,7 @@ function Problem(props: { problem: TestProblem }): JSX.Element {
         <span class="description">
           {props.problem.folder === session.folder ? '' : `in ${shortPath(props.problem.folder)}`}
         </span>
-        <For each={fixesFor(props.problem)}>
-          {(fix) => (
-            <button type="button" class="button small" onClick={() => attempt(fix.run)}>
-              {fix.label}
-            </button>
-          )}
-        </For>
+        <ActionButtons actions={fixesFor(props.problem)} />
       </header>
       <pre hidden={!props.problem.output}>{props.problem.output}</pre>
     </>

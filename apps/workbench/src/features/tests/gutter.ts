@@ -1,9 +1,9 @@
+import { modelIn, replicaWith } from '../../editors/shown.ts';
 import './tests.css';
-import { createEffect, createMemo, createSignal, on, onCleanup } from 'solid-js';
+import { createEffect, createMemo, on, onCleanup } from 'solid-js';
 import { attempt } from '../../core/commands.ts';
 import { showContextMenu } from '../../core/menus.ts';
 import type { CodeEditor } from '../../editors/active.ts';
-import { openReplicas } from '../../editors/documents.ts';
 import { monaco } from '../../editors/monaco.ts';
 import type { Replica } from '../../editors/replica.ts';
 import { own } from '../../editors/widgets.ts';
@@ -89,9 +89,8 @@ function showMarks(editor: CodeEditor, replica: Replica, model: monaco.editor.IT
 /** Gives an editor an icon at each test, and each failure's message at its line. */
 export function attach(editor: CodeEditor): void {
   void load();
-  const [model, setModel] = createSignal(editor.getModel());
-  own(editor.onDidChangeModel(() => setModel(editor.getModel())));
-  const shown = createMemo(() => openReplicas().find((replica) => replica.model === model()));
+  const model = modelIn(editor);
+  const shown = replicaWith(model);
   let testsAt: ((line: number) => Branch[]) | undefined;
   createEffect(
     on([shown, model], ([replica, current]) => {

@@ -1,12 +1,12 @@
-import { createEffect, createRoot, createSignal } from 'solid-js';
-import type { Command, CommandTarget } from '../../core/commands.ts';
 import type { Feature } from '../../core/feature.ts';
 import { host } from '../../core/host.ts';
 import { showView, toggleView } from '../../core/layout.ts';
-import { session } from '../../core/session.ts';
-import { whenLoaded } from '../../core/when-loaded.ts';
+import { lazyCommands } from '../../core/lazy-commands.ts';
+import { hasFolder, session } from '../../core/session.ts';
+import { everTrue, whileNeeded } from '../../core/when-loaded.ts';
 import { activeReplica } from '../../editors/active.ts';
 import type { monaco } from '../../editors/monaco.ts';
+import { modelIn } from '../../editors/shown.ts';
 import { isAiOn } from '../ai/status.ts';
 import { showOutput } from '../output/channel.ts';
 import { EXPLORER, isTesting, RESULTS, setTestRun, testRun } from './run-state.ts';
@@ -26,25 +26,12 @@ function seemsToHoldTests(model: monaco.editor.ITextModel | null | undefined): b
   );
 }
 
-type Actions = typeof import('./actions.ts');
-
-function command(
-  name: string,
-  title: string,
-  order: number,
-  run: (actions: Actions, target?: CommandTarget) => unknown,
-  rest?: Partial<Command>,
-): Command {
-  return {
-    id: `tests.${name}`,
-    title,
-    category: 'Test',
-    enabled: () => session.folder !== undefined,
-    run: async (target) => run(await import('./actions.ts'), target),
-    ...rest,
-    menus: [...(order > 0 ? [{ menu: 'Test', order }] : []), ...(rest?.menus ?? [])],
-  };
-}
+const command = lazyCommands(() => import('./actions.ts'), {
+  prefix: 'tests',
+  menu: 'Test',
+  category: 'Test',
+  enabled: hasFolder,
+});
 
 const inTestFile = { enabled: (): boolean => seemsToHoldTests(activeReplica()?.model) };
 
@@ -71,15 +58,14 @@ export const testsFeature: Feature = {
   statusItems: [{ side: 'left', order: 50, component: TestStatus }],
   start: () => void host.tests.on('runChanged', setTestRun),
 
-  attachEditor: (editor) =>
-    createRoot((dispose) => {
-      const [wanted, setWanted] = createSignal(false);
-      const check = (): void => void setWanted((before) => before || seemsToHoldTests(editor.getModel()));
-      editor.onDidChangeModel(check);
-      check();
-      createEffect(() => wanted() && whenLoaded(import('./gutter.ts'), ({ attach }) => attach(editor)));
-      return dispose;
-    }),
+  attachEditor(editor) {
+    const model = modelIn(editor);
+    whileNeeded(
+      everTrue(() => seemsToHoldTests(model())),
+      () => import('./gutter.ts'),
+      ({ attach }) => attach(editor),
+    );
+  },
 
   commands: [
     command('runAll', 'Run All Tests', 110, ({ runAll }) => runAll(), { keys: ['Mod+; A'], category: undefined }),
@@ -104,12 +90,23 @@ export const testsFeature: Feature = {
     command('profileAtCaret', 'Profile Test at Cursor', 220, ({ atCaret }) => atCaret('profile'), inTestFile),
     command('cancel', 'Cancel Test Run', 310, () => host.tests.cancel(), { enabled: isTesting, keys: ['Mod+; Mod+X'] }),
     command('refresh', 'Refresh Tests', 320, ({ refresh }) => refresh()),
-    command('show', 'Test Explorer', 410, () => showView(EXPLORER), {
+    {
+      id: 'tests.show',
+      title: 'Test Explorer',
       category: 'View',
-      enabled: undefined,
-      menus: [{ menu: 'View', order: 240 }],
-    }),
-    command('showResults', 'Test Results', 420, () => toggleView(RESULTS), { category: 'View', enabled: undefined }),
+      menus: [
+        { menu: 'Test', order: 410 },
+        { menu: 'View', order: 240 },
+      ],
+      run: () => showView(EXPLORER),
+    },
+    {
+      id: 'tests.showResults',
+      title: 'Test Results',
+      category: 'View',
+      menus: [{ menu: 'Test', order: 420 }],
+      run: () => toggleView(RESULTS),
+    },
     command('showOutput', 'Show Test Output', 430, () => showOutput('Tests'), { keys: ['Mod+; Mod+O'] }),
     command('askAi', 'Ask AI Why It Fails', 0, ({ askAboutCurrent }) => askAboutCurrent(), {
       category: 'AI',

@@ -1,4 +1,5 @@
 import type { TestItem, TestState } from '@codalus/protocol';
+import { wordFilter } from '../../core/fuzzy.ts';
 
 export type ShownState = TestState | 'not run';
 
@@ -98,23 +99,18 @@ export interface RowOptions {
 
 /** The rows on show. A lone suite gets none of its own. */
 export function rowsOf({ suites }: Outline, { filter, onlyFailed, isExpanded, pathOf }: RowOptions): Row[] {
-  const words = filter
-    .toLowerCase()
-    .split(/\s+/)
-    .filter((word) => word !== '' && word !== '!');
-  const isFiltered = onlyFailed || words.length > 0;
+  const matches = wordFilter(filter);
+  const isFiltered = onlyFailed || matches !== undefined;
   const rows: Row[] = [];
 
   /** Says whether the branch passes the filter. */
   function visit(branch: Branch, depth: number, above: string): boolean {
     const { item, children } = branch;
     if (onlyFailed && branch.failed === 0) return false;
-    const text = words.length > 0 ? `${above} ${(item.kind === 'file' ? pathOf(item) : item.name).toLowerCase()}` : '';
+    const text = matches ? `${above} ${item.kind === 'file' ? pathOf(item) : item.name}` : '';
     const expanded = children.length > 0 ? isExpanded(branch) : undefined;
     const at = rows.push({ id: item.id, depth, label: item.name, expanded, branch }) - 1;
-    let passes =
-      (children.length === 0 || item.state === 'failed') &&
-      words.every((word) => (word.startsWith('!') ? !text.includes(word.slice(1)) : text.includes(word)));
+    let passes = (children.length === 0 || item.state === 'failed') && (matches?.(text) ?? true);
     if (expanded || isFiltered) for (const child of children) passes = visit(child, depth + 1, text) || passes;
     if (isFiltered && !passes) rows.length = at;
     else if (!expanded) rows.length = at + 1;

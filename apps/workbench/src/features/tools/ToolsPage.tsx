@@ -3,7 +3,7 @@ import { createEffect, createSignal, For, Index, type JSX, on, onCleanup, Show }
 import { runCommand } from '../../core/commands.ts';
 import { host, onReconnect } from '../../core/host.ts';
 import { showError, showUnlessDisconnected } from '../../core/notifications.ts';
-import { settings } from '../../core/session.ts';
+import { settings, writeSetting } from '../../core/session.ts';
 import '../../ui/list-page.css';
 import './tools.css';
 
@@ -33,7 +33,7 @@ export function ToolsPage(): JSX.Element {
     const names = chosen.map(({ name }) => name);
     const value = setDisabled([...disabled().filter((name) => !names.includes(name)), ...(wanted ? [] : names)]);
     writes++;
-    await host.settings.write({ target: 'user', key: 'ai.agent.disabledTools', value }).catch(showError);
+    await writeSetting('ai.agent.disabledTools', value).catch(showError);
     writes--;
     adopt();
   }
@@ -74,7 +74,7 @@ export function ToolsPage(): JSX.Element {
               .
             </p>
           </div>
-          <div class="tool-buttons">
+          <div class="page-buttons">
             <button type="button" class="button" data-autofocus onClick={() => choose(tools(), true)}>
               Enable All
             </button>

@@ -1,8 +1,8 @@
 import { type ModelUsage, messageOf, type Price } from '@codalus/protocol';
 import { createSignal, For, type JSX, Show } from 'solid-js';
-import { host } from '../../core/host.ts';
-import { settings } from '../../core/session.ts';
+import { settings, writeSetting } from '../../core/session.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { FormButtons, Problem, TextField } from '../../ui/Form.tsx';
 import { TOKEN_KINDS } from './figures.ts';
 
 export function PriceDialog(props: { model: ModelUsage; onClose(): void }): JSX.Element {
@@ -10,11 +10,10 @@ export function PriceDialog(props: { model: ModelUsage; onClose(): void }): JSX.
   const [problem, setProblem] = createSignal('');
 
   function write(next: Price | undefined): void {
-    // JSON drops the model when it has no price, and unwraps the store.
-    const value: unknown = JSON.parse(JSON.stringify({ ...settings['ai.usage.prices'], [model]: next }));
-    host.settings
-      .write({ target: 'user', key: 'ai.usage.prices', value })
-      .then(props.onClose, (error: unknown) => setProblem(messageOf(error)));
+    writeSetting('ai.usage.prices', { ...settings['ai.usage.prices'], [model]: next }).then(
+      props.onClose,
+      (error: unknown) => setProblem(messageOf(error)),
+    );
   }
 
   function submit(event: SubmitEvent & { currentTarget: HTMLFormElement }): void {
@@ -31,40 +30,27 @@ export function PriceDialog(props: { model: ModelUsage; onClose(): void }): JSX.
         <div class="usage-price-fields">
           <For each={TOKEN_KINDS}>
             {({ key, label }) => (
-              <label>
-                {label}
-                <input
-                  class="field"
-                  type="number"
-                  name={key}
-                  min="0"
-                  step="any"
-                  required={!key.startsWith('cache')}
-                  placeholder={key.startsWith('cache') ? 'As input' : undefined}
-                  value={price?.[key] ?? ''}
-                />
-              </label>
+              <TextField
+                label={label}
+                type="number"
+                name={key}
+                min="0"
+                step="any"
+                required={!key.startsWith('cache')}
+                placeholder={key.startsWith('cache') ? 'As input' : undefined}
+                value={price?.[key] ?? ''}
+              />
             )}
           </For>
         </div>
-        <Show when={problem()}>
-          <p class="tone-danger" role="alert">
-            {problem()}
-          </p>
-        </Show>
-        <div class="dialog-buttons">
+        <Problem text={problem()} />
+        <FormButtons accept="Save" onCancel={props.onClose}>
           <Show when={Object.hasOwn(settings['ai.usage.prices'], model)}>
             <button type="button" class="button" onClick={() => write(undefined)}>
               Remove My Price
             </button>
           </Show>
-          <button type="button" class="button" onClick={props.onClose}>
-            Cancel
-          </button>
-          <button type="submit" class="button primary">
-            Save
-          </button>
-        </div>
+        </FormButtons>
       </form>
     </Dialog>
   );

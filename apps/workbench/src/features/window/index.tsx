@@ -8,7 +8,7 @@ import { docks, toggleDock } from '../../core/layout.ts';
 import { notify } from '../../core/notifications.ts';
 import { pickPath } from '../../core/path-picker.ts';
 import { quickPick } from '../../core/quick-pick.ts';
-import { connected, session, settings } from '../../core/session.ts';
+import { connected, hasFolder, session, settings, writeSetting } from '../../core/session.ts';
 import { activeReplica } from '../../editors/active.ts';
 import { flushAll } from '../../editors/documents.ts';
 import { activeTab, titleOf } from '../../editors/tabs.ts';
@@ -47,7 +47,7 @@ function themeCommand(theme: 'system' | 'light' | 'dark', name: string, order: n
     category: 'View',
     menus: [{ menu: 'View/Appearance', order }],
     checked: () => settings['workbench.theme'] === theme,
-    run: () => host.settings.write({ target: 'user', key: 'workbench.theme', value: theme }),
+    run: () => writeSetting('workbench.theme', theme),
   };
 }
 
@@ -124,7 +124,7 @@ export const windowFeature: Feature = {
       category: 'File',
       keys: ['Mod+K F'],
       menus: [{ menu: 'File', order: 630 }],
-      enabled: () => session.folder !== undefined,
+      enabled: hasFolder,
       run: () => switchTo(''),
     },
     {

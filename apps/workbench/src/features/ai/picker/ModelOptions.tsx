@@ -1,28 +1,17 @@
 import { MEDIA_APIS, type ModelChoices, mediaKindOf, REASONING_EFFORTS, type ReasoningEffort } from '@codalus/protocol';
 import { For, type JSX, Show } from 'solid-js';
 import { attempt } from '../../../core/commands.ts';
-import { host } from '../../../core/host.ts';
-import { settings } from '../../../core/session.ts';
+import { settings, writeSetting } from '../../../core/session.ts';
+import { Checkbox, TextField } from '../../../ui/Form.tsx';
 import type { ModelRow } from './rows.ts';
-
-export function writeSetting(key: string, value: unknown): Promise<void> {
-  return attempt(() => host.settings.write({ target: 'user', key, value }));
-}
 
 export function toggleFavourite(reference: string): Promise<void> {
   const all = settings['ai.favouriteModels'];
-  return writeSetting(
-    'ai.favouriteModels',
-    all.includes(reference) ? all.filter((each) => each !== reference) : [...all, reference],
-  );
-}
-
-function Switch(props: { label: string; title?: string; on: boolean; onChange(on: boolean): unknown }): JSX.Element {
-  return (
-    <label class="provider-check" title={props.title}>
-      <input type="checkbox" checked={props.on} onChange={(event) => props.onChange(event.target.checked)} />
-      {props.label}
-    </label>
+  return attempt(() =>
+    writeSetting(
+      'ai.favouriteModels',
+      all.includes(reference) ? all.filter((each) => each !== reference) : [...all, reference],
+    ),
   );
 }
 
@@ -34,7 +23,7 @@ export function ModelOptions(props: { row: ModelRow }): JSX.Element {
   function change(changes: ModelChoices): Promise<void> {
     const own = JSON.parse(JSON.stringify({ ...choices(), ...changes }));
     const all = { ...settings['ai.models'], [props.row.reference]: Object.keys(own).length > 0 ? own : undefined };
-    return writeSetting('ai.models', JSON.parse(JSON.stringify(all)));
+    return attempt(() => writeSetting('ai.models', all));
   }
 
   return (
@@ -43,13 +32,13 @@ export function ModelOptions(props: { row: ModelRow }): JSX.Element {
         <h3>{props.row.model.id}</h3>
         <p class="dialog-detail">{[props.row.provider.label, props.row.model.detail].filter(Boolean).join(' · ')}</p>
       </div>
-      <Switch
+      <Checkbox
         label="Favourite"
         on={settings['ai.favouriteModels'].includes(props.row.reference)}
         onChange={() => toggleFavourite(props.row.reference)}
       />
       <Show when={MEDIA_APIS.includes(api())}>
-        <label>
+        <label class="form-field">
           Makes
           <select
             class="field"
@@ -70,7 +59,7 @@ export function ModelOptions(props: { row: ModelRow }): JSX.Element {
         fallback={<p class="dialog-detail">It gets your question and attached pictures, and nothing else.</p>}
       >
         <Show when={props.row.model.reasons !== false}>
-          <label>
+          <label class="form-field">
             Reasoning effort
             <select
               class="field"
@@ -84,40 +73,37 @@ export function ModelOptions(props: { row: ModelRow }): JSX.Element {
             </select>
           </label>
         </Show>
-        <label>
-          Temperature
-          <input
-            class="field"
-            type="number"
-            min={0}
-            max={api() === 'anthropic' ? 1 : 2}
-            step="any"
-            placeholder="Model's default"
-            value={choices().temperature ?? ''}
-            onChange={({ target }) =>
-              target.reportValidity() && change({ temperature: target.value === '' ? undefined : target.valueAsNumber })
-            }
-          />
-        </label>
+        <TextField
+          label="Temperature"
+          type="number"
+          min={0}
+          max={api() === 'anthropic' ? 1 : 2}
+          step="any"
+          placeholder="Model's default"
+          value={choices().temperature ?? ''}
+          onChange={({ target }) =>
+            target.reportValidity() && change({ temperature: target.value === '' ? undefined : target.valueAsNumber })
+          }
+        />
         <Show when={api() !== 'ollama' && api() !== 'plugin'}>
-          <Switch
+          <Checkbox
             label="Provider's web search"
             title="In the chat, the model may search the web with words from your conversation. The provider may charge for it."
             on={choices().webSearch ?? false}
             onChange={(on) => change({ webSearch: on || undefined })}
           />
         </Show>
-        <Switch
+        <Checkbox
           label="Stream answers"
           on={choices().streaming ?? true}
           onChange={(on) => change({ streaming: on ? undefined : false })}
         />
       </Show>
       <hr />
-      <Switch
+      <Checkbox
         label="Show thinking (all models)"
         on={settings['ai.chat.showThinking']}
-        onChange={(on) => writeSetting('ai.chat.showThinking', on ? undefined : false)}
+        onChange={(on) => attempt(() => writeSetting('ai.chat.showThinking', on ? undefined : false))}
       />
     </fieldset>
   );

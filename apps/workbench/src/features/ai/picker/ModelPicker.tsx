@@ -13,16 +13,16 @@ import { createStore } from 'solid-js/store';
 import { attempt, runCommand } from '../../../core/commands.ts';
 import { host } from '../../../core/host.ts';
 import { showUnlessDisconnected } from '../../../core/notifications.ts';
-import { settings } from '../../../core/session.ts';
+import { settings, writeSetting } from '../../../core/session.ts';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { Icon } from '../../../ui/Icon.tsx';
+import { showDialog } from '../../../ui/show-dialog.tsx';
 import { ensureAllowed } from '../consent.ts';
-import { showDialog } from '../dialogs.tsx';
 import { editProvider } from '../ProviderDialog.tsx';
 import { createProviderList } from '../provider-list.ts';
 import { aiStatus } from '../status.ts';
 import { askKey } from '../steps.ts';
-import { ModelOptions, toggleFavourite, writeSetting } from './ModelOptions.tsx';
+import { ModelOptions, toggleFavourite } from './ModelOptions.tsx';
 import { type AgentRow, type Listing, type ModelRow, type Row, rowsOf } from './rows.ts';
 
 type Role = keyof typeof MODEL_ROLES | 'ai.model';
@@ -272,10 +272,13 @@ function ModelPicker(props: { onClose(): void }): JSX.Element {
           Manage Providers…
         </button>
         <Show when={role() !== 'ai.model' && settings[role()]}>
-          <button type="button" class="button" onClick={() => writeSetting(role(), undefined)}>
+          <button type="button" class="button" onClick={() => attempt(() => writeSetting(role(), undefined))}>
             Use the Chat's Model
           </button>
         </Show>
+        <button type="button" class="button" onClick={props.onClose}>
+          Close
+        </button>
         <button
           type="button"
           class="button primary"
@@ -283,9 +286,6 @@ function ModelPicker(props: { onClose(): void }): JSX.Element {
           onClick={() => attempt(() => activate(active()))}
         >
           {activeAgent() ? 'Start Chat' : `Use for ${Object.fromEntries(ROLES)[role()]}`}
-        </button>
-        <button type="button" class="button" onClick={props.onClose}>
-          Close
         </button>
       </div>
     </Dialog>

@@ -7,6 +7,7 @@ import {
   modelReference,
   type ProviderSummary,
 } from '@codalus/protocol';
+import { wordFilter } from '../../../core/fuzzy.ts';
 
 /** What a provider answered when asked for its models. Neither is set while it is being asked. */
 export interface Listing {
@@ -60,7 +61,7 @@ const AGENTS = ':agents';
 export function rowsOf(state: PickerState): Row[] {
   const { providers, listings, favourites, current, query, toggled, choices, withMedia } = state;
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const holdsWords = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
+  const holdsWords = wordFilter(query) ?? (() => true);
   const matches = ({ provider, model: { id, detail, makes } }: ModelRow): boolean => {
     const text = [provider.label, id, detail, makes, makes && MEDIA_NOUNS[makes]].join(' ');
     return (withMedia || !makes) && holdsWords(text);

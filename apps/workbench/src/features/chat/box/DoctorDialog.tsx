@@ -1,5 +1,5 @@
 import { createResource, createSignal, For, type JSX } from 'solid-js';
-import { attempt } from '../../../core/commands.ts';
+import { ActionButtons } from '../../../ui/Banner.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { Icon } from '../../../ui/Icon.tsx';
 import { type Finding, setDoctorShown, startChecks } from './doctor.ts';
@@ -15,10 +15,7 @@ const close = (): void => void setDoctorShown(false);
 
 function Check(props: { name: string; finding: Promise<Finding> }): JSX.Element {
   const [finding] = createResource(() => props.finding);
-  function mend(run: () => unknown): void {
-    close();
-    void attempt(run);
-  }
+
   return (
     <li>
       <Icon {...LOOKS[finding()?.state ?? 'waiting']} />
@@ -26,13 +23,7 @@ function Check(props: { name: string; finding: Promise<Finding> }): JSX.Element 
       <div>
         <p>{finding()?.text}</p>
         <div class="chat-fixes" hidden={!finding()?.fixes?.length}>
-          <For each={finding()?.fixes}>
-            {({ label, run }) => (
-              <button type="button" class="button small" onClick={() => mend(run)}>
-                {label}
-              </button>
-            )}
-          </For>
+          <ActionButtons actions={finding()?.fixes} onChosen={close} />
         </div>
       </div>
     </li>

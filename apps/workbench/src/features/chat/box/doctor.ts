@@ -1,6 +1,6 @@
 import { codeOf, count, messageOf } from '@codalus/protocol';
 import { createSignal } from 'solid-js';
-import { runCommand } from '../../../core/commands.ts';
+import { commandAction } from '../../../core/commands.ts';
 import { host } from '../../../core/host.ts';
 import type { NotificationAction } from '../../../core/notifications.ts';
 import { session, settings, trust } from '../../../core/session.ts';
@@ -14,8 +14,6 @@ export interface Finding {
   text: string;
   fixes?: NotificationAction[];
 }
-
-const fix = (label: string, command: string): NotificationAction[] => [{ label, run: () => runCommand(command) }];
 
 async function checkSwitch(): Promise<Finding> {
   const { state, reason = 'AI assistance is off.' } = await refreshAiStatus();
@@ -40,7 +38,7 @@ function checkFolder(): Finding {
   if (session.folder === undefined) return { state: 'note', text: 'None is open, so no files are sent.' };
   if (trust() === 'trusted') return { state: 'good', text: 'Trusted.' };
   const text = 'In restricted mode: none of its files are sent, and the agent has no tools.';
-  return { state: 'bad', text, fixes: fix('Trust This Folder', 'trust.grant') };
+  return { state: 'bad', text, fixes: [commandAction('Trust This Folder', 'trust.grant')] };
 }
 
 async function checkSandbox(): Promise<Finding> {
@@ -57,7 +55,8 @@ async function checkMcp(): Promise<Finding> {
     ...troubled.map(({ name, state, problem }) => `${name}: ${problem ?? state.replaceAll('-', ' ')}`),
     ...problems.map(({ message }) => message),
   ];
-  if (lines.length > 0) return { state: 'bad', text: lines.join('\n'), fixes: fix('Show MCP Servers', 'mcp.servers') };
+  if (lines.length > 0)
+    return { state: 'bad', text: lines.join('\n'), fixes: [commandAction('Show MCP Servers', 'mcp.servers')] };
   const running = servers.filter(({ state }) => state === 'ready').length;
   if (servers.length === 0) return { state: 'note', text: 'None is set up.' };
   return { state: 'good', text: `${servers.length} set up, ${running} running.` };

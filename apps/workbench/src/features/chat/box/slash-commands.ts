@@ -1,6 +1,7 @@
 import { CodalusError, parseModelReference } from '@codalus/protocol';
 import { runCommand } from '../../../core/commands.ts';
 import { host } from '../../../core/host.ts';
+import { writeSetting } from '../../../core/session.ts';
 import { externalAgent } from '../../agents/chat-parts.tsx';
 import { aiStatus, isAiOn } from '../../ai/status.ts';
 import { choosePermissionLevel, LEVELS } from '../../approvals/levels.ts';
@@ -38,7 +39,7 @@ function choosePermission(level: string): Promise<unknown> {
   if (level === '') return choosePermissionLevel();
   const levels = Object.keys(LEVELS);
   if (!levels.includes(level)) throw new CodalusError('no-level', `The permission levels are ${levels.join(', ')}.`);
-  return host.settings.write({ target: 'user', key: 'ai.agent.permission', value: level });
+  return writeSetting('ai.agent.permission', level);
 }
 
 const COMMANDS: Record<string, SlashCommand> = {

@@ -1,3 +1,4 @@
+import { modelIn } from '../../../editors/shown.ts';
 import '../debug.css';
 import { isUntitled } from '@codalus/protocol';
 import { createEffect, createMemo, createSignal, on, onCleanup } from 'solid-js';
@@ -84,8 +85,7 @@ function showException(editor: CodeEditor, path: string): void {
 
 /** Gives an editor its breakpoint margin, the current line and the exception helper. */
 export function attach(editor: CodeEditor): void {
-  const [model, setModel] = createSignal(editor.getModel());
-  own(editor.onDidChangeModel(() => setModel(editor.getModel())));
+  const model = modelIn(editor);
   createEffect(
     on(model, (current) => {
       const path = current && pathOf(current.uri);

@@ -1,6 +1,7 @@
+import { onResize } from '../../../ui/resizing.ts';
 import '../debug.css';
 import type { ConsoleBatch, ConsoleEntry } from '@codalus/protocol';
-import { createEffect, createSignal, For, type JSX, onCleanup, onMount, Show } from 'solid-js';
+import { createEffect, createSignal, For, type JSX, onCleanup, Show } from 'solid-js';
 import { attempt } from '../../../core/commands.ts';
 import { host, onReconnect } from '../../../core/host.ts';
 import { keyLabel } from '../../../core/keys.ts';
@@ -60,7 +61,7 @@ function Prompt(): JSX.Element {
 export function ConsoleView(props: { visible: boolean }): JSX.Element {
   const [entries, setEntries] = createSignal<ConsoleEntry[]>([]);
   let log!: HTMLDivElement;
-  let content!: HTMLDivElement;
+
   let followsEnd = true;
   let lastTop = 0;
 
@@ -77,9 +78,7 @@ export function ConsoleView(props: { visible: boolean }): JSX.Element {
   void load();
 
   const showEnd = (): void => void (followsEnd && log.scrollTo({ top: log.scrollHeight }));
-  const resizes = new ResizeObserver(showEnd);
-  onMount(() => resizes.observe(content));
-  onCleanup(() => resizes.disconnect());
+
   createEffect(() => entries() && props.visible && showEnd());
 
   return (
@@ -101,7 +100,7 @@ export function ConsoleView(props: { visible: boolean }): JSX.Element {
           lastTop = log.scrollTop;
         }}
       >
-        <div ref={content}>
+        <div ref={onResize(showEnd)}>
           <For each={entries()}>{(entry) => <Entry entry={entry} />}</For>
         </div>
         <Show when={entries().length === 0 && !isDebugging()}>

@@ -1,10 +1,16 @@
 import { codeOf, type GitOperation, type GitProgress, messageOf } from '@codalus/protocol';
 import { createSignal } from 'solid-js';
-import { runCommand } from '../../../core/commands.ts';
+import { commandAction } from '../../../core/commands.ts';
 import { ask } from '../../../core/dialogs.ts';
 import { host } from '../../../core/host.ts';
 import { showView } from '../../../core/layout.ts';
-import { type NotificationAction, notify, showError, showUnlessDisconnected } from '../../../core/notifications.ts';
+import {
+  type NotificationAction,
+  notify,
+  notifyWhenSlow,
+  showError,
+  showUnlessDisconnected,
+} from '../../../core/notifications.ts';
 import { inputBox, openPick } from '../../../core/quick-pick.ts';
 import { showOutput } from '../../output/channel.ts';
 import { setRunning } from '../running.ts';
@@ -17,13 +23,11 @@ export type Fixes = Record<string, NotificationAction[] | (() => Promise<boolean
 /** What ends sooner needs no notification. */
 const QUIET_MILLISECONDS = 500;
 
-const command = (label: string, id: string): NotificationAction => ({ label, run: () => runCommand(id) });
-
 const COMMON_FIXES: Record<string, NotificationAction[]> = {
-  'local-changes': [command('Stash Changes…', 'git.stash')],
-  'no-upstream': [command('Publish Branch…', 'git.publish')],
-  'no-remote': [command('Add Remote…', 'git.addRemote')],
-  detached: [command('Create Branch…', 'git.createBranch')],
+  'local-changes': [commandAction('Stash Changes…', 'git.stash')],
+  'no-upstream': [commandAction('Publish Branch…', 'git.publish')],
+  'no-remote': [commandAction('Add Remote…', 'git.addRemote')],
+  detached: [commandAction('Create Branch…', 'git.createBranch')],
 };
 
 /** Returns what takes the prompt off the screen. */
@@ -48,16 +52,15 @@ async function withProgress(title: string, operation: GitOperation): Promise<voi
   const entry = { title, cancel: () => controller.abort() };
   const [step, setStep] = createSignal('');
   const shown = new Map<string, () => void>();
-  const timer = setTimeout(() => {
-    const dismiss = notify({
+  const end = notifyWhenSlow(QUIET_MILLISECONDS, () =>
+    notify({
       severity: 'progress',
       get message() {
         return `${title}… ${step()}`;
       },
       actions: [{ label: 'Cancel', run: entry.cancel }],
-    });
-    shown.set('progress', dismiss);
-  }, QUIET_MILLISECONDS);
+    }),
+  );
 
   function onProgress(progress: GitProgress): void {
     if (progress.type === 'step') setStep(progress.text);
@@ -69,7 +72,7 @@ async function withProgress(title: string, operation: GitOperation): Promise<voi
   try {
     await host.git.perform(operation, { signal: controller.signal, onProgress });
   } finally {
-    clearTimeout(timer);
+    end();
     for (const hide of shown.values()) hide();
     setRunning((all) => all.filter((other) => other !== entry));
   }
@@ -102,7 +105,7 @@ export async function perform(title: string, operation: GitOperation, fixes: Fix
       // Most likely a hook has refused, and its whole report is what the user needs next.
       showOutput('Git', { focus: false });
       showError(error);
-    } else showError(error, [...fix, command('Show Output', 'git.showOutput')]);
+    } else showError(error, [...fix, commandAction('Show Output', 'git.showOutput')]);
     return false;
   }
 }

@@ -1,10 +1,9 @@
 import { codeOf, type NewPullRequest, type PullRequestDraft } from '@codalus/protocol';
+import { openInBrowser } from '../../../core/browser.ts';
 import { host } from '../../../core/host.ts';
 import { notify, showError } from '../../../core/notifications.ts';
 import { status } from '../state.ts';
 import { publish, push } from './remotes.ts';
-
-const visit = (address: string): unknown => window.open(address, '_blank', 'noopener,noreferrer');
 
 /** Pushes what the remote lacks, then hands the pull request over. Says whether it has been created. */
 export async function submit(draft: PullRequestDraft, request: NewPullRequest): Promise<boolean> {
@@ -17,7 +16,7 @@ export async function submit(draft: PullRequestDraft, request: NewPullRequest): 
   try {
     const { created, address, withoutDescription } = await host.git.submitPullRequest(request);
     // A browser may block a page that opens this long after the click, so the button is always there.
-    const open = { label: 'Open in Browser', run: () => visit(address) };
+    const open = { label: 'Open in Browser', run: () => openInBrowser(address) };
     if (created) {
       notify({ severity: 'info', message: `Created the pull request ${address}.`, actions: [open] });
       return true;
@@ -29,7 +28,7 @@ export async function submit(draft: PullRequestDraft, request: NewPullRequest): 
       message: `Finish it on ${draft.site?.name}.${note}`,
       actions: withoutDescription ? [copy, open] : [open],
     });
-    visit(address);
+    openInBrowser(address);
   } catch (error) {
     const instead = {
       label: 'Open in Browser Instead',

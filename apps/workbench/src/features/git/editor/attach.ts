@@ -1,7 +1,7 @@
+import { modelIn, replicaWith } from '../../../editors/shown.ts';
 import '../git.css';
-import { createEffect, createMemo, createSignal, on, onCleanup } from 'solid-js';
+import { createEffect, createSignal, on, onCleanup } from 'solid-js';
 import type { CodeEditor } from '../../../editors/active.ts';
-import { openReplicas } from '../../../editors/documents.ts';
 import { own } from '../../../editors/widgets.ts';
 import { showBlame } from './blame.ts';
 import { showConflicts } from './conflicts.tsx';
@@ -15,9 +15,8 @@ const MOST_CHARACTERS = 1_000_000;
 
 /** Gives an editor its gutter marks, conflict actions and blame, for as long as the reactive owner lives. */
 export function attach(editor: CodeEditor): void {
-  const [model, setModel] = createSignal(editor.getModel());
-  own(editor.onDidChangeModel(() => setModel(editor.getModel())));
-  const shownReplica = createMemo(() => openReplicas().find((replica) => replica.model === model()));
+  const model = modelIn(editor);
+  const shownReplica = replicaWith(model);
 
   createEffect(
     on([shownReplica, model], ([replica, current]) => {

@@ -1,5 +1,6 @@
 import { baseName, type GitChange, type GitCommit, messageOf } from '@codalus/protocol';
 import { createEffect, createMemo, createResource, createSignal, type JSX, on, Show } from 'solid-js';
+import { attempt } from '../../../core/commands.ts';
 import { host } from '../../../core/host.ts';
 import { showUnlessDisconnected } from '../../../core/notifications.ts';
 import type { Tab } from '../../../editors/tabs.ts';
@@ -125,7 +126,7 @@ export function HistoryTab(props: { tab: Tab }): JSX.Element {
                 <IconButton
                   icon="copy"
                   label="Copy Commit Hash"
-                  onClick={() => navigator.clipboard.writeText(selected().hash)}
+                  onClick={() => attempt(() => navigator.clipboard.writeText(selected().hash))}
                 />
               </div>
               {selected().body}

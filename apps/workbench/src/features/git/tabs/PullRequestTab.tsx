@@ -1,6 +1,6 @@
 import { codeOf, count, type Hosting, messageOf, type PullRequestDraft } from '@codalus/protocol';
 import { createMemo, createResource, createSignal, For, type JSX, Match, Show, Switch } from 'solid-js';
-import { attempt, runCommand } from '../../../core/commands.ts';
+import { attempt, commandAction, runCommand } from '../../../core/commands.ts';
 import { host } from '../../../core/host.ts';
 import { removeTabs, type Tab } from '../../../editors/tabs.ts';
 import { Banner } from '../../../ui/Banner.tsx';
@@ -92,7 +92,7 @@ function Form(props: { draft: PullRequestDraft; onCreated(): void }): JSX.Elemen
         <Banner icon="info">This remote is a folder, so it takes no pull requests.</Banner>
       </Show>
       <Show when={props.draft.isOnBase}>
-        <Banner icon="info" actions={[{ label: 'Create Branch…', run: () => runCommand('git.createBranch') }]}>
+        <Banner icon="info" actions={[commandAction('Create Branch…', 'git.createBranch')]}>
           You are on {props.draft.branch} itself. A pull request needs a branch of its own.
         </Banner>
       </Show>

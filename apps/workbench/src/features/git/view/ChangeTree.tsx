@@ -1,6 +1,6 @@
 import { baseName, type GitChange, type GitGroup, type GitStatus } from '@codalus/protocol';
 import { createMemo, createSignal, For, type JSX, Show } from 'solid-js';
-import { attempt } from '../../../core/commands.ts';
+import { attempt, runCommand } from '../../../core/commands.ts';
 import { host } from '../../../core/host.ts';
 import type { MenuEntry } from '../../../core/menus.ts';
 import { openFile } from '../../../editors/tabs.ts';
@@ -106,7 +106,7 @@ export function ChangeTree(props: { status: GitStatus }): JSX.Element {
       'separator',
       { label: 'Open File', enabled: kind !== 'deleted', run: () => openFile(path) },
       { label: 'File History', enabled: kind !== 'untracked' && kind !== 'added', run: () => openHistory({ path }) },
-      { label: 'Copy Path', run: () => navigator.clipboard.writeText(path) },
+      { label: 'Copy Path', run: () => runCommand('file.copyPath', { path }) },
     ];
   }
 

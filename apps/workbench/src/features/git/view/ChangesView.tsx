@@ -1,8 +1,9 @@
+import { commandAction } from '../../../core/commands.ts';
 import '../git.css';
 import type { GitStatus, GitUnavailable } from '@codalus/protocol';
 import { count } from '@codalus/protocol';
 import { createEffect, type JSX, Match, on, Show, Switch } from 'solid-js';
-import { attempt, runCommand } from '../../../core/commands.ts';
+import { attempt } from '../../../core/commands.ts';
 import { host } from '../../../core/host.ts';
 import { focusWithin } from '../../../core/layout.ts';
 import { menuEntries, showMenuUnder } from '../../../core/menus.ts';
@@ -13,20 +14,18 @@ import { changeCount, gitState, refresh, refreshInBackground, status } from '../
 import { ChangeTree } from './ChangeTree.tsx';
 import { CommitBox } from './CommitBox.tsx';
 
-const command = (label: string, id: string): NotificationAction => ({ label, run: () => runCommand(id) });
-
 function fixFor(state: GitUnavailable): NotificationAction {
   switch (state.kind) {
     case 'no-folder':
-      return command('Open Folder…', 'folder.open');
+      return commandAction('Open Folder…', 'folder.open');
     case 'off':
-      return command('Open Options', 'options.open');
+      return commandAction('Open Options', 'options.open');
     case 'untrusted':
-      return command('Trust This Folder…', 'trust.grant');
+      return commandAction('Trust This Folder…', 'trust.grant');
     case 'untrusted-root':
       return { label: 'Trust the Whole Repository', run: () => host.git.trustRoot({ root: state.root }) };
     case 'no-repository':
-      return command('Initialize Repository', 'git.initialize');
+      return commandAction('Initialize Repository', 'git.initialize');
     default:
       return { label: 'Try Again', run: refresh };
   }
@@ -46,9 +45,9 @@ function Unavailable(props: { state: GitUnavailable }): JSX.Element {
 function Clean(props: { status: GitStatus }): JSX.Element {
   const next = (): NotificationAction | undefined => {
     const { upstream, branch, head } = props.status;
-    if (upstream?.behind) return command(`Pull ${count(upstream.behind, 'Commit')}`, 'git.pull');
-    if (upstream?.ahead) return command(`Push ${count(upstream.ahead, 'Commit')}`, 'git.push');
-    return !upstream && branch && head ? command('Publish Branch…', 'git.publish') : undefined;
+    if (upstream?.behind) return commandAction(`Pull ${count(upstream.behind, 'Commit')}`, 'git.pull');
+    if (upstream?.ahead) return commandAction(`Push ${count(upstream.ahead, 'Commit')}`, 'git.push');
+    return !upstream && branch && head ? commandAction('Publish Branch…', 'git.publish') : undefined;
   };
   return (
     <div class="empty-state git-clean">
@@ -65,7 +64,7 @@ function Clean(props: { status: GitStatus }): JSX.Element {
 }
 
 function Changes(props: { status: GitStatus }): JSX.Element {
-  const finishes = [command('Continue', 'git.continue'), command('Abort…', 'git.abort')];
+  const finishes = [commandAction('Continue', 'git.continue'), commandAction('Abort…', 'git.abort')];
   const remaining = (): string => {
     const { conflicts } = props.status.counts;
     return conflicts > 0 ? `${count(conflicts, 'file')} to resolve.` : 'Nothing is left to resolve.';
