@@ -36,7 +36,7 @@ test('an error is fixed from the lightbulb and the Error List, and tests get the
   await chat.button('Apply…').click();
   expect(server.chats[2].raw).toMatch(/total \* 2.*Framework: vitest.*sum\.test\.ts/);
   await review.getByRole('button', { name: 'Apply', exact: true }).click();
-  await expect.poll(() => chat.exists('sum.test.ts') && chat.read('sum.test.ts')).toBe('it("doubles");\n');
+  await expect.poll(() => chat.read('sum.test.ts')).toBe('it("doubles");\n');
 });
 
 test('a commit message and a pull request are written, and no text of the user is lost', async ({ launch, server }) => {

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
 import { createHold, freePort, type ModelServer, startModelServer, startSecretService } from '@codalus/testkit';
 import type { Locator, Page } from '@playwright/test';
 import { chatIn, test as chatTest, expect } from './chat-fixture.ts';
-import type { Ide } from './fixture.ts';
+import { textUnder } from './stored.ts';
 import { chooseFromMenu, expectAccessible } from './workbench.ts';
 
 const KEY = randomUUID();
@@ -21,17 +20,10 @@ const test = chatTest.extend<{ keyed: ModelServer }>({
 const statusItem = (page: Page): Locator => page.getByRole('button', { name: /^AI: / });
 const option = (page: Page, name: string): Locator => page.getByRole('option', { name: new RegExp(`^${name}`) });
 const notifications = (page: Page): Locator => page.getByRole('region', { name: 'Notifications' });
-const userSettings = (ide: Ide): unknown => JSON.parse(readFileSync(`${ide.userDataDir}/settings.json`, 'utf8'));
 
 async function enter(page: Page, box: string, text: string): Promise<void> {
   await page.getByLabel(box, { exact: true }).fill(text);
   await page.keyboard.press('Enter');
-}
-
-function filesHolding(folder: string, text: string): string[] {
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && readFileSync(`${entry.parentPath}/${entry.name}`).includes(text))
-    .map((entry) => entry.name);
 }
 
 for (const [api, label] of [
@@ -60,7 +52,7 @@ for (const [api, label] of [
       await expect(statusItem(page)).toHaveText(`AI: ${label}`);
       await expect(page.getByRole('textbox', { name: 'Question' })).toBeFocused();
       await expect(notifications(page)).toBeEmpty();
-      expect(userSettings(ide)).toMatchObject({ 'ai.enabled': true, 'ai.provider': api, 'ai.model': 'thorough' });
+      expect(ide.userSettings()).toMatchObject({ 'ai.enabled': true, 'ai.provider': api, 'ai.model': 'thorough' });
 
       page = await ide.restart('quit');
       await statusItem(page).click();
@@ -71,7 +63,7 @@ for (const [api, label] of [
       hold.release();
       await expect(chat.answer).toContainText('It is.');
       await expect(statusItem(page)).toHaveText(`AI: ${label}`);
-      expect(filesHolding(ide.userDataDir, KEY)).toEqual([]);
+      expect(textUnder(ide.userDataDir)).not.toContain(KEY);
 
       await ide.command('Configure AI Provider…');
       await enter(page, `${label} Key`, '');
@@ -107,7 +99,7 @@ test('a running local server comes first, and needs no address or key', async ({
   await page.keyboard.press('Enter');
   await enter(page, 'Ollama Model', 'scripted');
   await expect(statusItem(page)).toHaveText('AI: Ollama');
-  expect(userSettings(ide)).toMatchObject({
+  expect(ide.userSettings()).toMatchObject({
     'ai.ollama.endpoint': server.endpoint('ollama'),
     'ai.model': 'scripted-model',
   });
@@ -130,7 +122,7 @@ test('each mistake in the set-up offers its fix, and nothing is saved before the
   await enter(page, 'OpenAI-compatible Key', KEY);
   await expect(dialog).toContainText('It usually ends in /v1');
   await expectAccessible(page);
-  expect(userSettings(ide)).toEqual({ 'ai.enabled': true, 'ai.localServers': [] });
+  expect(ide.userSettings()).toEqual({ 'ai.enabled': true, 'ai.localServers': [] });
 
   await dialog.getByRole('button', { name: 'Type a Model Name…' }).click();
   await enter(page, 'OpenAI-compatible Model', ' quick ');
@@ -142,7 +134,7 @@ test('each mistake in the set-up offers its fix, and nothing is saved before the
   await enter(page, 'OpenAI-compatible Address', keyed.endpoint('openai'));
   await expect(option(page, 'quick')).toContainText('current');
   await page.keyboard.press('Enter');
-  await expect.poll(() => userSettings(ide)).toMatchObject({ 'ai.openai.endpoint': keyed.endpoint('openai') });
+  await expect.poll(() => ide.userSettings()).toMatchObject({ 'ai.openai.endpoint': keyed.endpoint('openai') });
   await chat.ask('Hello again?', 'Hello.');
   await expect(chat.answer).toContainText('Hello.');
 });
@@ -168,5 +160,5 @@ test('AI goes off for a workspace and everywhere, which ends a running request',
 
   await chat.command('Turn Off AI Assistance');
   await expect(statusItem(page)).toHaveCount(0);
-  expect(userSettings(chat)).toMatchObject({ 'ai.enabled': false });
+  expect(chat.userSettings()).toMatchObject({ 'ai.enabled': false });
 });

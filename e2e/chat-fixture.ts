@@ -1,7 +1,7 @@
 import { type ModelServer, type Script, startModelServer } from '@codalus/testkit';
 import type { Locator } from '@playwright/test';
 import { test as base, expect, type Ide, type LaunchOptions } from './fixture.ts';
-import { editorText } from './workbench.ts';
+import { dialogsClosed, editorText } from './workbench.ts';
 
 export { expect };
 
@@ -33,6 +33,7 @@ export function chatIn(ide: Ide, server: ModelServer): Chat {
   async function send(question: string, reply: Script): Promise<void> {
     const [before, start] = [server.chats.length, new Date().toISOString()];
     server.reply(reply);
+    await dialogsClosed(page);
     await box.fill(question);
     await expect(button('Send')).toBeEnabled();
     await box.press('Enter');
@@ -57,8 +58,7 @@ export function chatIn(ide: Ide, server: ModelServer): Chat {
       await expect(answer).toHaveAttribute('aria-busy', 'false');
     },
     async expectSaved(name, text) {
-      // An applied change shows a moment before its dialog closes, and a dialog keeps the keys.
-      await expect(page.getByRole('dialog')).toBeHidden();
+      await dialogsClosed(page);
       await page.keyboard.press('ControlOrMeta+S');
       await expect.poll(() => ide.read(name)).toBe(text);
     },
@@ -80,6 +80,8 @@ export const test = base.extend<{ server: ModelServer; openChat: (options?: Laun
         server,
       );
 
+      // Until the host has said that AI is on, Enter sends nothing and the menus lack the AI's commands.
+      await expect(chat.page.getByRole('button', { name: /^AI: / })).toBeVisible();
       await chat.page.keyboard.press('Control+Alt+I');
       await expect(chat.box).toBeFocused();
       return chat;

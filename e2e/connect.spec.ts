@@ -1,12 +1,11 @@
-import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { pretendMachine } from '../packages/host/src/services/connect.fixture.ts';
-import { expect, type Ide, test } from './fixture.ts';
+import { expect, test } from './fixture.ts';
 
 test.skip(process.platform !== 'linux', 'The pretended programs are Linux shell scripts.');
 
 const KEY = 'sk-test-0123456789abcdef';
-const settingsOf = (ide: Ide) => JSON.parse(readFileSync(`${ide.userDataDir}/settings.json`, 'utf8'));
+
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const option = (page: Page, text: string) => page.getByRole('option').filter({ hasText: text });
 
@@ -36,7 +35,7 @@ test('from the empty chat: a failed test offers its fixes, and a login in the Te
 
   await expect(dialog.getByRole('alert')).toHaveText("Claude says that you aren't signed in. Nothing was saved.");
   await expect(button(page, 'Try Again')).toBeFocused();
-  expect(settingsOf(ide)).toEqual({ 'ai.localServers': [] });
+  expect(ide.userSettings()).toEqual({ 'ai.localServers': [] });
   await button(page, 'Use an API Key…').click();
   await expect(dialog.locator('[type=password]')).toBeFocused();
   await expect(dialog).toContainText('Enter the key first.');
@@ -46,7 +45,10 @@ test('from the empty chat: a failed test offers its fixes, and a login in the Te
   await typeInTerminal(page, 'Paste the code:', '1234');
 
   await expect(dialog.getByRole('status')).toHaveText('Claude is connected. Signed in: Test account.');
-  expect(settingsOf(ide)).toMatchObject({ 'ai.enabled': true, 'ai.agents': { claude: { template: 'claude@0.94.0' } } });
+  expect(ide.userSettings()).toMatchObject({
+    'ai.enabled': true,
+    'ai.agents': { claude: { template: 'claude@0.94.0' } },
+  });
   await expect(button(page, 'Start a Chat')).toBeFocused();
   await page.keyboard.press('Enter');
   await expect(button(page, 'Agent: Claude')).toBeVisible();
@@ -83,10 +85,10 @@ test('installs a missing CLI in the Terminal, and saves an unconfirmed agent onl
   await expect(dialog.getByRole('radio', { name: "OpenCode's login" })).toBeChecked();
   await button(page, 'Connect').click();
   await expect(button(page, 'Save Anyway')).toBeVisible();
-  expect(settingsOf(ide)['ai.agents']).toBeUndefined();
+  expect(ide.userSettings()['ai.agents']).toBeUndefined();
   await button(page, 'Save Anyway').click();
   await expect(dialog.getByRole('status')).toContainText('OpenCode is connected.');
-  expect(settingsOf(ide)['ai.agents'].opencode).toMatchObject({ command: 'opencode', args: ['acp'] });
+  expect(ide.userSettings()['ai.agents']).toMatchObject({ opencode: { command: 'opencode', args: ['acp'] } });
 });
 
 test('Manage Agents checks, cancels, changes a key, opens an entry and disconnects', async ({ launch }) => {
@@ -119,7 +121,7 @@ test('Manage Agents checks, cancels, changes a key, opens an entry and disconnec
   expect(agent.starts().at(-1)?.env.ANTHROPIC_API_KEY).toBe(KEY);
 
   await manage('Skipped: PATH changes what runs', 'Edit in settings.json');
-  const line = JSON.stringify(settingsOf(ide), null, 2).split('\n').indexOf('    "broken": {') + 1;
+  const line = JSON.stringify(ide.userSettings(), null, 2).split('\n').indexOf('    "broken": {') + 1;
   await expect(page.getByText(`Ln ${line}, Col 1`)).toBeVisible();
 
   await manage('ANTHROPIC_API_KEY kept until Codalus closes', 'Disconnect…');
@@ -130,5 +132,5 @@ test('Manage Agents checks, cancels, changes a key, opens an entry and disconnec
   await button(page, 'Disconnect').click();
   await expect(question).toBeHidden();
   expect(agent.isSignedIn()).toBe(false);
-  expect(settingsOf(ide)['ai.agents']).toEqual({ broken: agents.broken });
+  expect(ide.userSettings()['ai.agents']).toEqual({ broken: agents.broken });
 });

@@ -1,24 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { call, calls, createHold } from '@codalus/testkit';
 import { chatIn, expect, test } from './chat-fixture.ts';
+import { textUnder } from './stored.ts';
 
 const DOT = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
   'base64',
 );
-
-/** All that is in the folder's files. One that is replaced meanwhile counts as empty. */
-function textUnder(folder: string): string {
-  const read = (path: string): string => {
-    try {
-      return readFileSync(join(folder, path), 'utf8');
-    } catch {
-      return '';
-    }
-  };
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).map(read).join('');
-}
 
 test('a conversation works in the background, asks only in its own view, and leaves nothing on disk', async ({
   openChat,
@@ -138,7 +125,7 @@ test('history is one click away, outlives kill -9 in mid-answer, and can be rena
     await expect(list.getByRole('listitem')).toHaveCount(left);
   }
   await expect(list).toContainText('None yet.');
-  expect(textUnder(chat.userDataDir)).not.toContain('green dot');
+  await expect.poll(() => textUnder(chat.userDataDir)).not.toContain('green dot');
 });
 
 test('the gauge turns amber and red, compaction leaves a row, and a side question leaves nothing', async ({

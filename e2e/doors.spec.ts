@@ -31,10 +31,8 @@ test('text typed while the connection is down is saved after it returns', async 
   const restore = await ide.dropConnection();
   await ide.page.keyboard.type(' three');
   await restore();
-  await expect(async () => {
-    await ide.page.keyboard.press('ControlOrMeta+S');
-    expect(ide.read('a.txt')).toBe('one two three');
-  }).toPass();
+  await ide.page.keyboard.press('ControlOrMeta+S');
+  await expect.poll(() => ide.read('a.txt')).toBe('one two three');
 });
 
 test('unsaved text is back after a quit', async ({ launch }) => {

@@ -2,6 +2,7 @@ import { type AgentScript, type AgentStep, type ScriptedAgent, scriptedAgent, wr
 import type { Locator } from '@playwright/test';
 import { test as base, type Chat, expect } from './chat-fixture.ts';
 import type { LaunchOptions } from './fixture.ts';
+import { dialogsClosed } from './workbench.ts';
 
 interface AgentChat extends Chat {
   agent: ScriptedAgent;
@@ -204,7 +205,8 @@ test('an agent that helps itself needs consent, gets nothing of a file saved mea
     .getByRole('button', { name: /^(Apply|Revert|Restore)/ })
     .click();
   await expect(editor).toContainText('mine');
-  await expect.poll(() => chat.exists('new.txt')).toBe(false);
+  await dialogsClosed(page);
+  expect(chat.exists('new.txt')).toBe(false);
 
   writeFiles(chat.folder, { 'late.txt': '' });
   await answer.getByText('1 file changed between questions').click();
@@ -266,5 +268,5 @@ test('sign-in, a crash, Stop, a failed start, turning AI off, leaving the sandbo
   await expect(banner.getByRole('button', { name: 'Use the Sandbox' })).toBeVisible();
   expect(agent.processes()).toBe(2);
   await chat.restart('quit');
-  expect(agent.processes()).toBe(0);
+  await expect.poll(agent.processes).toBe(0);
 });

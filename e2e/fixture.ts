@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { type Files, scratchFolder, scratchUserData, writeFiles } from '@codalus/testkit';
-import { type BrowserContext, test as base, expect, type Page } from '@playwright/test';
+import { type BrowserContext, test as base, type Page } from '@playwright/test';
 import { browserDoor, type Door, desktopDoor, type Started } from './doors.ts';
+import { expect } from './expect.ts';
 import { dialogsClosed } from './workbench.ts';
 
 export { expect };
@@ -31,13 +32,15 @@ export interface Ide {
   read(name: string): string;
   readBytes(name: string): Buffer;
   exists(name: string): boolean;
+  /** What the user's settings file holds now. */
+  userSettings(): Record<string, unknown>;
   /** Changes a file as another program would. */
   write(name: string, content: string | Uint8Array): void;
   /** Runs a command through the Command Palette. */
   command(title: string): Promise<void>;
   /** Kills Codalus with no chance to clean up, or quits it, then starts it on the same folder and user data. */
   restart(how?: 'kill' | 'quit'): Promise<Page>;
-  /** Cuts the page's socket, and keeps it cut until the returned function is called. It skips the test on the desktop. */
+  /** Cuts the page's socket, until the returned function is called. Both wait for the page to notice. Skips on the desktop. */
   dropConnection(): Promise<() => Promise<void>>;
 }
 
@@ -116,8 +119,10 @@ function createLauncher(door: Door): { launch(options?: LaunchOptions): Promise<
     // The last file has loaded, as text, as a picture or as a notice.
     const loaded = '.editor-group.active :is(.monaco-editor.focused, .empty-state, img)';
     if (open.length > 0) await started.page.locator(loaded).first().waitFor();
-    const setOffline = (offline: boolean): Promise<void> =>
-      ide.page.evaluate((value) => (window as unknown as PageHooks).setOffline(value), offline);
+    async function setOffline(offline: boolean): Promise<void> {
+      await ide.page.evaluate((value) => (window as unknown as PageHooks).setOffline(value), offline);
+      await expect(ide.page.getByText('Reconnecting…')).toBeVisible({ visible: offline });
+    }
 
     const ide: Ide = {
       page: started.page,
@@ -127,6 +132,7 @@ function createLauncher(door: Door): { launch(options?: LaunchOptions): Promise<
       read: (name) => readFileSync(path(name), 'utf8'),
       readBytes: (name) => readFileSync(path(name)),
       exists: (name) => existsSync(path(name)),
+      userSettings: () => JSON.parse(readFileSync(`${userDataDir}/settings.json`, 'utf8')),
       write: (name, content) => writeFiles(folder, { [name]: content }),
       command: (title) => runCommand(ide.page, title),
       async restart(how = 'kill') {

@@ -42,6 +42,8 @@ test('changes are coloured, staged by hunk, discarded and committed past a hook'
   await rows(page).filter({ hasText: 'a.txt' }).click();
   await expect(page.getByText('Change 1 of 2')).toBeVisible();
   await expectAccessible(page);
+  await page.keyboard.press('Alt+F5');
+  await expect(page.getByText('Change 2 of 2')).toBeVisible();
   await page.locator('.git-hunk-button').last().click();
   await expect(page.getByText('Change 1 of 1')).toBeVisible();
   expect(repository.bytes('show', ':src/a.txt').toString()).toBe(text('one', 'end\r\nmore'));

@@ -1,9 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { scratchFolder } from '@codalus/testkit';
-import { expect, type Ide, test } from './fixture.ts';
+import { expect, test } from './fixture.ts';
 import { editorTabs, editorText, expectAccessible, typeAtStart } from './workbench.ts';
-
-const userSettings = (ide: Ide) => JSON.parse(readFileSync(`${ide.userDataDir}/settings.json`, 'utf8'));
 
 test('Options finds, changes and resets settings, for the user and for the workspace', async ({ launch }) => {
   const ide = await launch();
@@ -18,7 +16,7 @@ test('Options finds, changes and resets settings, for the user and for the works
   await expect(options.getByRole('alert')).toContainText('72');
   await size.fill('15');
   await size.press('Enter');
-  await expect.poll(() => userSettings(ide)['editor.fontSize']).toBe(15);
+  await expect.poll(() => ide.userSettings()['editor.fontSize']).toBe(15);
   await options.getByRole('button', { name: 'Reset Font Size' }).click();
   await expect(size).toHaveValue('13');
 
@@ -31,12 +29,9 @@ test('Options finds, changes and resets settings, for the user and for the works
   await expect(options.getByRole('textbox', { name: 'Provider' })).toBeHidden();
   await options.getByRole('textbox', { name: 'Never Send' }).fill('secrets/\n*.local.json\n');
   await options.getByRole('checkbox', { name: 'Enable AI Assistance' }).click();
-  await expect(() =>
-    expect(JSON.parse(ide.read('.codalus/settings.json'))).toEqual({
-      'ai.exclude': ['secrets/', '*.local.json'],
-      'ai.enabled': false,
-    }),
-  ).toPass();
+  await expect
+    .poll(() => JSON.parse(ide.read('.codalus/settings.json')))
+    .toEqual({ 'ai.exclude': ['secrets/', '*.local.json'], 'ai.enabled': false });
 });
 
 test('a rebound key runs its command, and the old key no longer does', async ({ launch }) => {
@@ -90,8 +85,8 @@ test('one command imports the settings, keys and snippets of VS Code', async ({ 
   await expect(dialog).toContainText('ai.enabled, gitlens.x');
   await dialog.getByRole('button', { name: 'Import' }).click();
   await expect(page.getByText('Imported 2 settings')).toBeVisible();
-  expect(userSettings(ide)).toMatchObject({ 'editor.fontSize': 16, 'editor.wordWrap': 'on' });
-  expect(userSettings(ide)['ai.enabled']).toBeUndefined();
+  expect(ide.userSettings()).toMatchObject({ 'editor.fontSize': 16, 'editor.wordWrap': 'on' });
+  expect(ide.userSettings()['ai.enabled']).toBeUndefined();
 
   await typeAtStart(page, 'end', 'hel');
   await page.keyboard.press('Control+Space');

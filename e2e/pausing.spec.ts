@@ -31,5 +31,5 @@ test("an agent's edit pauses the build until it is reviewed and resumed", async 
   await dialog.getByRole('button', { name: 'Resume' }).click();
   await expect(status).toBeHidden();
   await page.keyboard.press('ControlOrMeta+Shift+B');
-  await expect(async () => expect(chat.read('built.txt')).toBe('second')).toPass();
+  await expect.poll(() => chat.read('built.txt')).toBe('second');
 });

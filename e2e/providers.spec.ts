@@ -56,6 +56,7 @@ test('a far provider is reached only after consent, and takes over a conversatio
   expect(far.chats[0].raw).toMatch(/First question.*From Ollama.*Second question.*"HIGH"/);
 
   await button('Withdraw models.example').click();
+  await expect(button('Withdraw models.example')).toBeHidden();
   await chat.box.fill('Third question');
   await chat.box.press('Enter');
   await expect(chat.button('Review and Allow…')).toBeVisible();

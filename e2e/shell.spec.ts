@@ -129,7 +129,7 @@ test('what is typed while a view loads reaches it whole', async ({ launch }) => 
   await held[0].continue();
   await expect(page.getByRole('region', { name: 'Terminal' }).locator('textarea')).toBeFocused();
   await page.keyboard.type('ahead > out.txt\n');
-  await expect.poll(() => ide.exists('out.txt') && ide.read('out.txt')).toBe('typed ahead\n');
+  await expect.poll(() => ide.read('out.txt')).toBe('typed ahead\n');
   await expect(editorText(page)).toHaveText('text');
 
   // Nor does a view that loads late take the focus back.

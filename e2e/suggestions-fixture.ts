@@ -28,7 +28,7 @@ export function ghostText(page: Page): Promise<string> {
   });
 }
 
-export function editingIn(ide: Ide, server: ModelServer): Editing {
+function editingIn(ide: Ide, server: ModelServer): Editing {
   const { page } = ide;
   const intervals = [20];
   return {

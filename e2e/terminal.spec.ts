@@ -61,7 +61,7 @@ test("runs a shell with the login environment, follows the panel's size, and lea
   await page.keyboard.insertText('echo kept dropped');
   await page.keyboard.press('Control+W');
   await enter(page, '> words');
-  await expect.poll(() => ide.exists('words') && ide.read('words')).toBe('kept\n');
+  await expect.poll(() => ide.read('words')).toBe('kept\n');
 
   await page.setViewportSize({ width: 1000, height: 900 });
   const columns = (name: string): number => Number(ide.read(name).split(' ')[1]);
