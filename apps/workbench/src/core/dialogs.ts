@@ -1,6 +1,6 @@
 import { createSignal } from 'solid-js';
 
-export interface Question<Choice extends string = string> {
+interface Question<Choice extends string = string> {
   title: string;
   detail?: string;
   /** The first is the default, unless `destructive` is set. Cancel is always added. */

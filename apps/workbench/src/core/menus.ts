@@ -50,7 +50,7 @@ export function menuEntries(menu: string, target?: CommandTarget): MenuEntry[] {
   return entries;
 }
 
-export interface OpenMenu {
+interface OpenMenu {
   label: string;
   entries: MenuEntry[];
   x: number;

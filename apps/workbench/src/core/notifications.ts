@@ -7,7 +7,7 @@ export interface NotificationAction {
   run(): unknown;
 }
 
-export interface Notification {
+interface Notification {
   /** `progress` shows a spinner, and stays until its caller dismisses it. */
   severity: 'info' | 'warning' | 'error' | 'progress';
   message: string;

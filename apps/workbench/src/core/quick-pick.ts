@@ -58,7 +58,7 @@ function open<Result>(pick: Omit<OpenPick, 'finish'>): Promise<Result | undefine
   });
 }
 
-export interface PickOptions<Item extends PickItem> {
+interface PickOptions<Item extends PickItem> {
   title: string;
   placeholder?: string;
   emptyText?: string;

@@ -11,7 +11,7 @@ import { openTab } from './tabs.ts';
 
 const PREPARE_MILLISECONDS = 4000;
 
-export interface SaveOptions {
+interface SaveOptions {
   reason?: 'manual' | 'automatic';
   overwrite?: boolean;
   encoding?: string;

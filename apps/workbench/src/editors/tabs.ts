@@ -8,7 +8,7 @@ import type { monaco } from './monaco.ts';
 import type { Replica } from './replica.ts';
 
 /** What a tab shows. It is stored as JSON, and two tabs with the same kind, path and data show the same thing. */
-export interface TabContent {
+interface TabContent {
   kind: string;
   path?: string;
   /** The default is the file's name. */

@@ -1,6 +1,6 @@
 import { type JSX, onCleanup, onMount } from 'solid-js';
 
-export interface DialogProps {
+interface DialogProps {
   label: string;
   role?: 'dialog' | 'alertdialog';
   class?: string;

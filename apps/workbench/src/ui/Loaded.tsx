@@ -1,7 +1,7 @@
 import { messageOf } from '@codalus/protocol';
 import { type Component, createSignal, ErrorBoundary, type JSX, Show } from 'solid-js';
 
-export interface LoadedProps<Props extends object> {
+interface LoadedProps<Props extends object> {
   name: string;
   load(): Promise<Component<Props>>;
   children(component: Component<Props>): JSX.Element;

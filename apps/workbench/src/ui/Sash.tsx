@@ -1,6 +1,6 @@
 import type { JSX } from 'solid-js';
 
-export interface SashProps {
+interface SashProps {
   label: string;
   /** The direction in which dragging makes the pane larger. */
   grows: 'left' | 'right' | 'up';

@@ -2,7 +2,7 @@ import { type JSX, Show } from 'solid-js';
 import { runCommand } from '../core/commands.ts';
 import { Icon } from './Icon.tsx';
 
-export interface StatusButtonProps {
+interface StatusButtonProps {
   command: string;
   icon?: string;
   tooltip?: string;

@@ -14,7 +14,7 @@ export interface TreeRow {
   expanded?: boolean;
 }
 
-export interface TreeProps<Row extends TreeRow> {
+interface TreeProps<Row extends TreeRow> {
   label: string;
   /** The rows on show, flat and in order. A row keeps its element for as long as its id stays. */
   rows: readonly Row[];

@@ -7,7 +7,7 @@ import { conversation } from '../chat/conversation.ts';
 import { setChosenAgent } from './chosen.ts';
 
 /** The external agent that is chosen, for the chat around it. */
-export interface ExternalAgent {
+interface ExternalAgent {
   title: string;
   emptyText: string;
   commands: AgentCommand[];

@@ -1,7 +1,7 @@
 import { createSignal } from 'solid-js';
 import { showModelError } from './errors.ts';
 
-export interface Writing {
+interface Writing {
   isWriting(): boolean;
   /** Starts, or stops what is being written. */
   toggle(): Promise<void>;

@@ -23,7 +23,7 @@ function withStore<T>(call: Promise<T>): Promise<T> {
 }
 
 /** Returns the draft at the new address, or nothing if the user cancels. */
-export async function askAddress(draft: Draft, problem?: string): Promise<Draft | undefined> {
+async function askAddress(draft: Draft, problem?: string): Promise<Draft | undefined> {
   const typed = await inputBox({
     title: `${draft.label} Address`,
     value: draft.endpoint,
@@ -41,7 +41,7 @@ export async function askAddress(draft: Draft, problem?: string): Promise<Draft 
   }
 }
 
-export type KeyOutcome = 'stored' | 'in-memory' | 'removed' | 'none';
+type KeyOutcome = 'stored' | 'in-memory' | 'removed' | 'none';
 
 /** Returns what became of the key, or nothing if the user cancels. */
 export async function askKey(draft: Draft, problem?: string): Promise<KeyOutcome | undefined> {

@@ -11,7 +11,7 @@ import { KIND_ICONS } from '../chat/Steps.tsx';
 import { ConsentBody, PermissionBody, VERBS } from './AgentRequests.tsx';
 import { ExactText, Fact } from './ExactText.tsx';
 
-export type Decision = Exclude<ApprovalRequest, { kind: 'question' | 'form' }>;
+type Decision = Exclude<ApprovalRequest, { kind: 'question' | 'form' }>;
 
 const names = (paths: string[]): string => paths.map((path) => visibleText(shortPath(path))).join(', ');
 
@@ -95,7 +95,7 @@ function DenialBody({ request }: { request: DenialApproval }): JSX.Element {
   );
 }
 
-export interface Wording {
+interface Wording {
   title: string;
   icon: string;
   /** The button that agrees, unless there is nothing to allow. */

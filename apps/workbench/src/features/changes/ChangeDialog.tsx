@@ -12,7 +12,7 @@ import { LineCounts, remarksOn } from '../review/FileSummary.tsx';
 import type { TurnProps } from './state.ts';
 import '../review/review.css';
 
-export interface ChangeDialogProps extends TurnProps {
+interface ChangeDialogProps extends TurnProps {
   file: TurnFile;
   onRevert(): void;
   onClose(): void;

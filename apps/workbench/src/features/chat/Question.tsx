@@ -48,7 +48,7 @@ function SentChip(props: { part: Attachment }): JSX.Element {
   );
 }
 
-export interface QuestionProps {
+interface QuestionProps {
   turn: Turn;
   index: number;
   /** How many questions come after it. */

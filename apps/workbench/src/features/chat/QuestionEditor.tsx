@@ -2,7 +2,7 @@ import { count } from '@codalus/protocol';
 import { type JSX, onMount } from 'solid-js';
 import { isComposing } from './keys.ts';
 
-export interface QuestionEditorProps {
+interface QuestionEditorProps {
   text: string;
   /** How many questions come after this one. */
   later: number;

@@ -7,7 +7,7 @@ import { type ConnectRequest, createFlow } from './flow.ts';
 import { Note, Requirements, type SectionProps, SignIn, TurnOn, WhatRuns } from './Sections.tsx';
 import { TestView } from './TestView.tsx';
 
-export interface ConnectDialogProps {
+interface ConnectDialogProps {
   request: ConnectRequest;
   /** The test has passed and its result is saved. */
   onPassed?(outcome: Connected): void;

@@ -20,7 +20,7 @@ function show(draw: (close: () => void) => JSX.Element): Promise<void> {
   });
 }
 
-export interface ConnectOptions {
+interface ConnectOptions {
   /** Closes it as soon as the test passes. */
   closesItself?: boolean;
   /** Offers Start a Chat. */

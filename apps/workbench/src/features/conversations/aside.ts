@@ -4,7 +4,7 @@ import { host } from '../../core/host.ts';
 import { showError } from '../../core/notifications.ts';
 import { conversationId } from '../chat/conversation.ts';
 
-export interface Aside {
+interface Aside {
   conversation: string;
   turn: Turn | undefined;
 }

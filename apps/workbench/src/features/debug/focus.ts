@@ -4,7 +4,7 @@ import { host } from '../../core/host.ts';
 import { openFile } from '../../editors/tabs.ts';
 
 /** The paused thread and the frame that the views show. */
-export interface Focus {
+interface Focus {
   threadId: number;
   frames: DebugFrame[];
   frame?: DebugFrame;

@@ -27,7 +27,7 @@ export function selectedPaths(): string[] {
 }
 
 /** Where something new goes: the focused folder, or the focused file's folder. */
-export function currentFolder(): string {
+function currentFolder(): string {
   const row = visibleRows().find(({ id }) => id === selection.focused());
   return !row ? root() : row.kind === 'folder' ? row.id : parentPath(row.id);
 }
@@ -103,7 +103,7 @@ async function freeName(folder: string, name: string): Promise<string> {
   return free;
 }
 
-export async function transfer(paths: string[], folder: string, how: 'move' | 'copy'): Promise<void> {
+async function transfer(paths: string[], folder: string, how: 'move' | 'copy'): Promise<void> {
   let last: string | undefined;
   try {
     for (const from of paths) {

@@ -1,6 +1,6 @@
 import { createSignal } from 'solid-js';
 
-export interface Running {
+interface Running {
   /** Such as "Pushing". */
   title: string;
   cancel(): void;

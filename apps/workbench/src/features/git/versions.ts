@@ -6,7 +6,7 @@ import { gitState, status } from './state.ts';
 
 export type Version = GitVersion | { kind: 'failed'; message: string };
 
-export interface VersionName {
+interface VersionName {
   path: string;
   /** `index`, `HEAD` or a commit's hash. */
   revision: string;

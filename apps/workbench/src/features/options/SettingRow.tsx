@@ -5,7 +5,7 @@ import { host } from '../../core/host.ts';
 import { trust } from '../../core/session.ts';
 import { IconButton } from '../../ui/Icon.tsx';
 
-export interface SettingRowProps {
+interface SettingRowProps {
   setting: SettingDescription;
   target: SettingsTarget;
   /** What each file sets, if anything. */

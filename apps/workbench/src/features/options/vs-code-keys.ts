@@ -62,7 +62,7 @@ const OUR_IDS: Record<string, string> = {
 const PLAIN_CONDITION =
   /^(editorTextFocus|editorFocus|textInputFocus|!editorReadonly|editorHas\w+Provider|canNavigate\w+)$/;
 
-export interface ConvertedKeys {
+interface ConvertedKeys {
   /** The whole new list of keys of each command that changes. */
   keys: Record<string, string[]>;
   taken: number;

@@ -4,7 +4,7 @@ import { touches } from '../../core/file-changes.ts';
 import { host } from '../../core/host.ts';
 import { imageType } from './image-types.ts';
 
-export type LocalImage = { address: string; bytes: number } | { problem: string };
+type LocalImage = { address: string; bytes: number } | { problem: string };
 
 /** A picture from the disk as a `data:` address, read again when its file changes. In an `img`, an SVG runs nothing. */
 export function createLocalImage(path: () => string | undefined): Resource<LocalImage> {

@@ -5,7 +5,7 @@ import { ownerOf } from './functions.ts';
 
 export const ROW_HEIGHT = 20;
 
-export interface Scene {
+interface Scene {
   layout: FlameLayout;
   functions: readonly ProfileFunction[];
   span: Span;

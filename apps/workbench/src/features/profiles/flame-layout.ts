@@ -36,8 +36,7 @@ export function layOut(calls: CallTree): FlameLayout {
   return { ...calls, starts, parents, nexts, deepest };
 }
 
-export const firstCallee = ({ parents }: FlameLayout, call: number): number =>
-  parents[call + 1] === call ? call + 1 : -1;
+const firstCallee = ({ parents }: FlameLayout, call: number): number => (parents[call + 1] === call ? call + 1 : -1);
 
 export function spanOf({ starts, totals }: FlameLayout, call: number): Span {
   const from = starts[call] ?? 0;

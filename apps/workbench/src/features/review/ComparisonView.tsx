@@ -5,7 +5,7 @@ import { DiffView } from '../../editors/DiffView.tsx';
 import type { monaco } from '../../editors/monaco.ts';
 import { remarksOn } from './FileSummary.tsx';
 
-export interface ComparisonViewProps {
+interface ComparisonViewProps {
   file: ChangedFile;
   /** Undefined while it loads, and null where there is no text. */
   comparison: Comparison | null | undefined;

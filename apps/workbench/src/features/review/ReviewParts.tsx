@@ -5,7 +5,7 @@ import { shortPath } from '../../core/session.ts';
 import type { Choice } from './choice.ts';
 import { FileSummary, LineCounts } from './FileSummary.tsx';
 
-export interface ReviewPartsProps {
+interface ReviewPartsProps {
   review: Review;
   choice: Choice;
   shown: number;

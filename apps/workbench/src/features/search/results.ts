@@ -17,7 +17,7 @@ import { flushAll } from '../../editors/documents.ts';
 import { currentQuery, form } from './form.ts';
 import { type Place, shifted } from './shifting.ts';
 
-export type Progress =
+type Progress =
   | { stage: 'idle' | 'searching' | 'stopped' | 'replacing' }
   | { stage: 'done'; limitReached: boolean }
   | { stage: 'failed'; message: string };

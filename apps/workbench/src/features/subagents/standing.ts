@@ -1,6 +1,6 @@
 import { isUnfinished, type SubagentTrace, stepsOf } from '@codalus/protocol';
 
-export interface Standing {
+interface Standing {
   icon: string;
   label: string;
   tone?: 'warning' | 'danger' | 'success';

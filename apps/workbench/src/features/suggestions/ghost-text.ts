@@ -29,7 +29,7 @@ type List = monaco.editor.IEditorContribution & { forceRenderingAbove(): void; s
 const LIST = 'editor.contrib.suggestController';
 const SETTLE_MILLISECONDS = 1000;
 
-export interface GhostText {
+interface GhostText {
   /** Draws what `rest` gives now. While the user types through it, Monaco keeps it up to date. */
   draw(): void;
   isShown(): boolean;

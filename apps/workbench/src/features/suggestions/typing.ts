@@ -55,7 +55,7 @@ export function markEditor(editor: CodeEditor, className: string): void {
   onCleanup(() => classList.remove(className));
 }
 
-export function isListOpen(editor: CodeEditor): boolean {
+function isListOpen(editor: CodeEditor): boolean {
   return Boolean(editor.getDomNode()?.querySelector('.suggest-widget.visible'));
 }
 

@@ -65,7 +65,7 @@ export function followTerminals(): Promise<void> {
 }
 
 /** Opens a new tab, with the user's shell unless the request names a command, and gives it the focus. */
-export async function openTerminal(request: TerminalRequest = {}, options?: { focus?: boolean }): Promise<string> {
+async function openTerminal(request: TerminalRequest = {}, options?: { focus?: boolean }): Promise<string> {
   batch(() => {
     setOpenings((count) => count + 1);
     showView('terminal', options);

@@ -87,7 +87,7 @@ export function fullName({ item, parent }: Branch): string {
     : item.name;
 }
 
-export interface RowOptions {
+interface RowOptions {
   /** Every word must be in a test's path or names. One that starts with `!` must not. */
   filter: string;
   onlyFailed: boolean;

@@ -5,7 +5,7 @@ import { compact, costText, exact, TOKEN_KINDS } from './figures.ts';
 
 const PAGE = 50;
 
-export interface UsageTableProps<Row> {
+interface UsageTableProps<Row> {
   heading: string;
   rows: Row[];
   name(row: Row): JSX.Element;

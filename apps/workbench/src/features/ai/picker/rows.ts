@@ -38,7 +38,7 @@ export type Row =
   | { type: 'group'; key: string; label: string; open: boolean; size?: number }
   | { type: 'problem'; key: string; provider: ProviderSummary; error: unknown };
 
-export interface PickerState {
+interface PickerState {
   providers: readonly ProviderSummary[];
   listings: Readonly<Record<string, Listing | undefined>>;
   agents: readonly ListedAgent[];

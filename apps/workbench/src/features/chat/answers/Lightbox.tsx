@@ -3,7 +3,7 @@ import { Dialog } from '../../../ui/Dialog.tsx';
 import { IconButton } from '../../../ui/Icon.tsx';
 import './lightbox.css';
 
-export interface Enlarged {
+interface Enlarged {
   title: string;
   /** A picture is moved by dragging and zoomed by the wheel. Text scrolls and can be selected, and zooms less. */
   kind: 'picture' | 'text';

@@ -12,7 +12,7 @@ const RECOUNT_MILLISECONDS = 400;
 /** The list corrects its guesses of rows' heights for a few frames after a jump. */
 const SETTLING_FRAMES = 20;
 
-export interface FindBarProps {
+interface FindBarProps {
   scroller: HTMLElement;
   rows: readonly Row[];
   /** The row that is being read. */

@@ -7,7 +7,7 @@ const BAR_PIXELS = 8;
 const MARGIN_PIXELS = 24;
 const LONGEST_LABEL = 70;
 
-export interface RailProps {
+interface RailProps {
   /** The turns whose questions are marked. */
   turns: readonly number[];
   /** The turn in view. */

@@ -1,7 +1,7 @@
 import { createSignal, type JSX } from 'solid-js';
 import { Icon } from '../../../ui/Icon.tsx';
 
-export interface SectionProps {
+interface SectionProps {
   title: string;
   /** Its share of the view's height. */
   weight: number;

@@ -14,12 +14,12 @@ export interface Shown extends DebugVariable {
   failed?: boolean;
 }
 
-export interface VariableRow extends TreeRow {
+interface VariableRow extends TreeRow {
   variable: Shown;
   parent?: VariableChildren;
 }
 
-export interface VariableTreeProps {
+interface VariableTreeProps {
   label: string;
   /** A new list reads all that is open again. The old rows stay until then, so that a step doesn't flicker. */
   roots: readonly Shown[];

@@ -18,7 +18,7 @@ import { setRunning } from '../running.ts';
 type Prompt = Extract<GitProgress, { type: 'prompt' }>;
 
 /** What to offer for a failure, by its code. A function handles the failure in place of a notification. */
-export type Fixes = Record<string, NotificationAction[] | (() => Promise<boolean>)>;
+type Fixes = Record<string, NotificationAction[] | (() => Promise<boolean>)>;
 
 /** What ends sooner needs no notification. */
 const QUIET_MILLISECONDS = 500;

@@ -1,7 +1,7 @@
 import type { GitHunk } from '@codalus/protocol';
 import { diffArrays } from 'diff';
 
-export type LineRanges = Omit<GitHunk, 'text'>;
+type LineRanges = Omit<GitHunk, 'text'>;
 
 /** Past this many differing lines a search would hold up typing, and all between the first and the last is one hunk. */
 const BOUNDS = { maxEditLength: 800 };
