@@ -12,7 +12,8 @@ async function inAgentMode(chat: Chat) {
 }
 
 test('a command is shown whole, outlives a reload, and runs only when allowed', async ({ openChat, server }) => {
-  const { page, approval, choose, send, answer, read } = await inAgentMode(await openChat({ files: { '.env': '' } }));
+  const chat = await inAgentMode(await openChat({ files: { '.env': '' } }));
+  const { page, approval, choose, send, answer, read } = chat;
   await send('First', call('run_command', { command: `ls .env \u202eevil${'\n'.repeat(40)}echo tail > out.txt` }));
   server.reply('Understood.');
   await expect(approval).toContainText('ls .env ⟨U+202E⟩evil↵');
@@ -30,6 +31,14 @@ test('a command is shown whole, outlives a reload, and runs only when allowed', 
   await choose('Allow Once');
   await expect(answer).toContainText('Done.');
   expect(read('out.txt')).toBe('allowed\n');
+
+  // Escape can reject nothing without a connection, so the request must stay in sight.
+  await send('Third', call('run_command', { command: 'echo waiting' }));
+  await expect(approval).toBeVisible();
+  const reconnect = await chat.dropConnection();
+  for (let press = 0; press < 3; press++) await page.keyboard.press('Escape');
+  await reconnect();
+  await expect(approval).toContainText('echo waiting');
 });
 
 test('typing answers no approval, and the draft is kept', async ({ openChat, server }) => {

@@ -88,6 +88,7 @@ test('an outside change reloads a clean editor, and asks on one with unsaved tex
 
 test('a save that fails keeps the text and says why', async ({ launch }) => {
   const ide = await launch({ files: { 'src/a.txt': 'text\n' }, open: ['src/a.txt'] });
+  test.skip(ide.page.url().startsWith('codalus:'), "The desktop app asks for the file's name in the system's dialog.");
   const { page } = ide;
   await typeAtStart(page, 'text', 'my ');
   await expect(editorTabs(page)).toHaveAccessibleName(/unsaved/);
@@ -124,6 +125,7 @@ test('binary and oversized files say so', async ({ launch }) => {
 
 test('an untitled text is saved under a new name, and Save All saves the rest', async ({ launch }) => {
   const ide = await launch({ files: { 'a.txt': 'a\n' }, open: ['a.txt'] });
+  test.skip(ide.page.url().startsWith('codalus:'), "The desktop app asks for the file's name in the system's dialog.");
   const { page } = ide;
   await typeAtStart(page, 'a', '1');
   await ide.command('New Untitled File');

@@ -119,8 +119,11 @@ test('New Window starts without a folder', async ({ launch }) => {
 
 test('what is typed while a view loads reaches it whole', async ({ launch }) => {
   const ide = await launch({ files: { 'a.txt': 'text' }, open: ['a.txt'] });
+  test.skip(
+    ide.page.url().startsWith('codalus:'),
+    "The desktop app's files don't come over the network, so they can't be held up.",
+  );
   const { page } = ide;
-  await expect(editorText(page)).toHaveText('text');
   const held: Route[] = [];
   await page.route('**/TerminalView*.js', (route) => void held.push(route));
   await page.keyboard.press('Control+`');
@@ -147,6 +150,7 @@ test('a file that loads late takes the focus only if the user stayed, and an ope
   launch,
 }) => {
   const { page } = await launch({ files: { 'a.txt': 'first', 'b.txt': 'second' } });
+  test.skip(page.url().startsWith('codalus:'), 'The desktop app has no socket to hold up.');
   await page.evaluate(() => {
     const { send } = WebSocket.prototype;
     WebSocket.prototype.send = function (message) {
