@@ -4,7 +4,7 @@ import type { TextDocument, Workspace } from '@codalus/workspace';
 import type { ChangeHistory, TurnKey } from './checkpoints/types.ts';
 import { createAdmission, type FileVersion, type Purpose } from './edits/admission.ts';
 import { type AppliedFile, applyChange } from './edits/application.ts';
-import { createHolds } from './edits/holds.ts';
+import { createHolds, type HeldFile } from './edits/holds.ts';
 import { resolveModelPath } from './edits/model-path.ts';
 import { type Operation, type Prepared, prepare } from './edits/preparation.ts';
 import type { Approvals } from './permissions/index.ts';
@@ -82,6 +82,8 @@ export interface Broker {
   unsaved(): string[];
   /** Saves those of the files that are still unsaved. Fails, naming the file, if one can't be saved. */
   save(paths: readonly string[]): Promise<void>;
+  /** The files that this agent has to leave alone, because a subagent is changing them. */
+  closedTo(turn: TurnKey): HeldFile[];
   /** For a host without editors: from now on, applying a change also saves it. */
   saveEditsAtOnce(): void;
 }
@@ -166,6 +168,7 @@ export function createBroker({ workspace, gate, reviews, checkpoints, verdict, i
 
   return {
     read: how.admission.read,
+    closedTo: holds.closedTo,
     unsaved: () => [...edited].map(({ path }) => path).filter((path) => !isUntitled(path)),
 
     async save(paths) {

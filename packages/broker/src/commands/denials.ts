@@ -1,6 +1,7 @@
 import type { ApprovalRequest } from '@codalus/protocol';
-import { displayPath } from '@codalus/protocol';
+import { baseName, displayPath } from '@codalus/protocol';
 import type { Denial, Sandbox } from '@codalus/system/sandbox';
+import type { HeldFile } from '../edits/holds.ts';
 import { askUser, type Grant } from './authorize.ts';
 import { hasFailed } from './results.ts';
 import type { Attempt, CommandCall, CommandSources } from './types.ts';
@@ -12,9 +13,21 @@ export type Declined = Set<string>;
 
 const READ_ONLY = /read-only file system|\bEROFS\b/i;
 
+const REFUSED_FILE = /^.*(?:read-only file system|resource busy|\bEROFS\b|\bEBUSY\b).*$/gim;
+
+/** A sentence for each held file that the output says couldn't be written. */
+export function holdsMet(held: readonly HeldFile[], folder: string, output: string): string[] {
+  if (held.length === 0) return [];
+  const refusals = output.match(REFUSED_FILE)?.join('\n') ?? '';
+  const met = held.filter(({ path }) => refusals.includes(baseName(path)));
+  const said = met.map(({ path, subagent }) => `The subagent ${subagent} is changing ${displayPath(folder, path)}`);
+  return [...new Set(said)].map((why) => `${why}, so it is read-only. Leave it alone until that has ended.`);
+}
+
 /** Names a refused write that no setting can allow. Only running outside the sandbox helps. */
 export function protectedWrite(attempt: Attempt, { sandboxed }: Grant): string | undefined {
-  if (!sandboxed || !hasFailed(attempt) || attempt.denials.length > 0 || !READ_ONLY.test(attempt.output.text)) return;
+  if (!sandboxed || !hasFailed(attempt) || attempt.metHold) return;
+  if (attempt.denials.length > 0 || !READ_ONLY.test(attempt.output.text)) return;
   return "The sandbox blocked a write: git's data, ignore files, settings and the system's folders are read-only in it.";
 }
 

@@ -1,6 +1,7 @@
 import { CodalusError, messageOf } from '@codalus/protocol';
 import { type Command, describeCommand, type RunOptions, type RunResult } from '@codalus/system';
 import type { Denial } from '@codalus/system/sandbox';
+import { holdsMet } from './denials.ts';
 import { prepare } from './launch.ts';
 import { clearOutput, createTranscript, showLive } from './output.ts';
 import type { Attempt, CommandCall, CommandSources, Job } from './types.ts';
@@ -24,13 +25,15 @@ export async function runJob(
   const notes = new Set<string>();
   let timeLeft = workspace.settings.get('ai.agent.commandTimeoutSeconds') * 1000;
   let last: RunResult | undefined;
+  const held = sandboxed ? sources.edits.closedTo(call.turn) : [];
+  const frozen = [...new Set(held.map(({ path }) => path))];
 
   async function run(command: Command, options: RunOptions): Promise<RunResult> {
     // A build is planned again when it starts, from files that may have changed since the approval.
     if (!approved.has(identityOf(command))) {
       throw new CodalusError('not-approved', `${describeCommand(command)} was not part of what was approved.`);
     }
-    const box = await prepare(sources, command, { sandboxed, terminal: false, writable: job.writable });
+    const box = await prepare(sources, command, { sandboxed, terminal: false, writable: job.writable, frozen });
     const began = performance.now();
     try {
       last = await processes.run(box.command, {
@@ -61,12 +64,14 @@ export async function runJob(
     const told = await job.work(run, signal);
     const interrupted =
       last?.stopped === 'timeout' ? 'timeout' : last?.stopped || signal.aborted ? 'stopped' : undefined;
+    const met = holdsMet(held, workspace.folder, transcript.whole());
     return {
       status: interrupted ?? 'exited',
       exit: told ? { code: told.succeeded ? 0 : last?.code || 1 } : last,
       output: await clearOutput(gate, told?.text ?? transcript.whole()),
       denials: [...denials.values()],
-      notes: [...notes],
+      notes: [...notes, ...met],
+      metHold: met.length > 0,
     };
   } finally {
     live.close();

@@ -14,7 +14,7 @@ export interface CommandSources {
   workspace: Workspace & { folder: string };
   gate: Gate;
   approvals: Approvals;
-  edits: Pick<Broker, 'unsaved' | 'save'>;
+  edits: Pick<Broker, 'unsaved' | 'save' | 'closedTo'>;
   checkpoints: Pick<Checkpoints, 'around'>;
   sandbox: Sandbox;
   processes: Processes;
@@ -65,6 +65,8 @@ export interface Attempt {
   denials: Denial[];
   /** Sentences for the model. */
   notes: string[];
+  /** It ran into a file that a subagent holds, which is no fault of the sandbox's. */
+  metHold?: boolean;
   /** Where a server that it started can be opened. */
   urls?: string[];
 }
