@@ -1,5 +1,6 @@
+import { obstacleToAgents } from '@codalus/broker';
 import type { Agent, AgentResult, AgentTurn } from '@codalus/chat';
-import { CodalusError, type Round, type Usage } from '@codalus/protocol';
+import type { Round, Usage } from '@codalus/protocol';
 import type { AssistantParts } from './assistant-parts.ts';
 import { owedCall, printedCall, runCalls } from './calls.ts';
 import { compactOnRequest } from './compaction/on-request.ts';
@@ -26,10 +27,8 @@ async function whileAllowed<T>(
 ): Promise<{ result: T; forbidden?: unknown }> {
   const forbid = new AbortController();
   async function check(): Promise<void> {
-    const now = await gate.availability();
-    if (!now.on) forbid.abort(new CodalusError('ai-off', now.reason));
-    else if (!workspace.trust.isTrusted())
-      forbid.abort(new CodalusError('restricted', 'The folder is no longer trusted.'));
+    const obstacle = await obstacleToAgents({ gate, workspace }, 'The folder is no longer trusted.');
+    if (obstacle) forbid.abort(obstacle);
   }
   const unsubscribe = gate.onChanged(check);
   const result = await steps(AbortSignal.any([turn.signal, forbid.signal]), check).finally(unsubscribe);

@@ -15,6 +15,6 @@ export type { AppliedFile } from './edits/application.ts';
 export type { Operation } from './edits/preparation.ts';
 export { countLines, lineEdits, unifiedDiff } from './lines.ts';
 export * from './permissions/index.ts';
-export { followRange, onlyPlaceOf, type Range } from './ranges.ts';
+export { followRange, onlyPlaceOf, type Range, rangeOfLines } from './ranges.ts';
 export { createReviews, type Outcome, type Reviews } from './reviews.ts';
 export { reachWarning } from './warnings.ts';

@@ -20,3 +20,10 @@ export function followRange(before: string, range: Range, after: string): Range 
   const moved = onlyPlaceOf(part, before) === undefined ? undefined : onlyPlaceOf(part, after);
   return moved === undefined ? undefined : { from: moved, to: moved + part.length };
 }
+
+/** These lines, counted from 0, without the last one's line break. */
+export function rangeOfLines(text: string, { first, last }: { first: number; last: number }): Range {
+  const lines = text.split('\n', last + 1);
+  const to = lines.join('\n').length;
+  return { from: to - lines.slice(first).join('\n').length, to };
+}

@@ -1,5 +1,6 @@
 import { CodalusError, messageOf } from '@codalus/protocol';
 import type { Network, Processes } from '@codalus/system';
+import { unlessAborted } from '@codalus/system';
 import { UnauthorizedError } from '@modelcontextprotocol/sdk/client/auth.js';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { SSEClientTransport, SseError } from '@modelcontextprotocol/sdk/client/sse.js';
@@ -11,7 +12,6 @@ import type { Launch } from './config/launch.ts';
 import { fetchFor } from './transports/remote.ts';
 import { programTransport } from './transports/stdio.ts';
 import { needsSignIn, renewingProvider, type TokenStore } from './transports/tokens.ts';
-import { unlessAborted } from './waiting.ts';
 
 export interface RequestOptions {
   signal?: AbortSignal;

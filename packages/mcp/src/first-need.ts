@@ -1,9 +1,9 @@
 import type { Approvals } from '@codalus/broker';
 import { codeOf } from '@codalus/protocol';
+import { unlessAborted } from '@codalus/system';
 import type { Editing } from './editing.ts';
 import type { Server } from './server.ts';
 import type { Servers, Survey } from './servers.ts';
-import { unlessAborted } from './waiting.ts';
 
 export interface NeedOptions {
   servers: Servers;

@@ -9,6 +9,7 @@ import {
   type McpStatus,
   messageOf,
 } from '@codalus/protocol';
+import { unlessAborted } from '@codalus/system';
 import { prepareLaunch } from './config/launch.ts';
 import { createEditing, type Editing, type Warned } from './editing.ts';
 import { createStarter } from './first-need.ts';
@@ -20,7 +21,6 @@ import { hiddenResources } from './tools/call.ts';
 import { textOf } from './tools/content.ts';
 import { namedFiles } from './tools/named-files.ts';
 import { type Candidate, candidatesOf, offerTools } from './tools/offer.ts';
-import { unlessAborted } from './waiting.ts';
 
 export interface McpOptions extends Omit<ServerOptions, 'onSecrets'> {
   approvals: Approvals;

@@ -1,7 +1,7 @@
 import { EventEmitter, on } from 'node:events';
 import { CodalusError, count } from '@codalus/protocol';
 import { parseObject } from '@codalus/providers';
-import { type Processes, workerProgram } from '@codalus/system';
+import { type Processes, readLines, workerProgram } from '@codalus/system';
 import { type FromPlugin, MARK, type Task, type ToPlugin } from './runner/messages.ts';
 
 export interface ProcessOptions {
@@ -36,7 +36,6 @@ export async function startProcess({ processes, folder, log, onEnded }: ProcessO
   const ended = new AbortController();
   const send = (message: ToPlugin): unknown => child.stdin.write(`${JSON.stringify(message)}\n`);
   let lastId = 0;
-  let unread = '';
 
   function stop(problem?: string): Promise<void> {
     if (!ended.signal.aborted) {
@@ -53,16 +52,8 @@ export async function startProcess({ processes, folder, log, onEnded }: ProcessO
     if (typeof message?.id === 'number') inbox.emit(String(message.id), message);
   }
 
-  child.stdout.setEncoding('utf8').on('data', (text: string) => {
-    const [first = '', ...others] = text.split('\n');
-    const lines = [unread + first, ...others];
-    unread = lines.pop() ?? '';
-    lines.forEach(read);
-    if (unread.length <= LONGEST_MESSAGE) return;
-    unread = '';
-    void stop('It sent more than 16 MB at once, and was ended.');
-  });
-
+  const onTooLong = (): void => void stop('It sent more than 16 MB at once, and was ended.');
+  readLines(child.stdout, { longest: LONGEST_MESSAGE, onLine: read, onTooLong });
   void child.exited.then(({ code, signal }) => {
     const thrown =
       child

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { CodalusError, codeOf, messageOf, type PluginSummary, type Settings } from '@codalus/protocol';
 import type { Processes } from '@codalus/system';
+import { unlessAborted } from '@codalus/system';
 import type { Manifest } from './manifest.ts';
 import type { Limits, PluginProcess } from './process.ts';
 import type { Task } from './runner/messages.ts';
@@ -74,13 +75,7 @@ export function createUsable(name: string, folder: string, manifest: Manifest, o
   /** Stop ends the waiting only: others may be waiting for the same start. */
   function ready(signal?: AbortSignal): Promise<PluginProcess> {
     run ??= start();
-    const { loaded } = run;
-    return new Promise((resolve, reject) => {
-      const cancel = (): void => reject(new CodalusError('cancelled', 'Cancelled.'));
-      signal?.addEventListener('abort', cancel);
-      if (signal?.aborted) cancel();
-      loaded.then(resolve, reject).finally(() => signal?.removeEventListener('abort', cancel));
-    });
+    return unlessAborted(run.loaded, signal);
   }
 
   async function stop(): Promise<void> {

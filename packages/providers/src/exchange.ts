@@ -22,7 +22,9 @@ export interface Exchange {
   base: string;
   /** Fails with a `ServerFailure` for an error status. */
   fetch(address: string, request?: Pick<RequestInit, 'method' | 'body'>): Promise<Reply>;
-  /** The same for an SDK. It sets every header itself, so nothing that an SDK finds in the environment goes out. */
+  /** `fetch` that posts a value as JSON. */
+  post(address: string, value: unknown): Promise<Reply>;
+  /** `fetch` for an SDK. It sets every header itself, so nothing that an SDK finds in the environment goes out. */
   sdkFetch: typeof fetch;
   /**
    * Gets a file, and follows no redirect. Only at the provider's own origin does the key go along.
@@ -124,6 +126,7 @@ export function openExchange(
   return {
     base: baseOf(provider.endpoint),
     fetch: send,
+    post: (address, value) => send(address, { method: 'POST', body: JSON.stringify(value) }),
     sdkFetch: (input, init) =>
       send(String(input), init).then(responseOf, (error) => {
         failure = error;

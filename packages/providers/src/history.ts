@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { ModelChoices, ReasoningEffort } from '@codalus/protocol';
+import { parseObject } from './json.ts';
 import type { AssistantMessage, ModelMessage, ModelRequest, Picture, ToolDefinition, ToolResult } from './model.ts';
 
 export interface AnsweredCall {
@@ -54,15 +55,6 @@ export function authorOf(api: string, endpoint: string, model: string): string {
 
 export function packReplay(author: string, data: unknown): string {
   return JSON.stringify({ version: REPLAY_VERSION, author, data });
-}
-
-export function parseObject(json: string | undefined): Record<string, unknown> | undefined {
-  try {
-    const value = JSON.parse(json ?? '');
-    return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** The results that follow a message, up to the next answer. Some servers use the same ids in every answer. */

@@ -1,6 +1,5 @@
 import {
   type ChosenModel,
-  CodalusError,
   codeOf,
   createEmitter,
   type KeyState,
@@ -14,7 +13,7 @@ import {
   parseModelReference,
   type Subscribe,
 } from '@codalus/protocol';
-import { type Credentials, isLoopback, type Network } from '@codalus/system';
+import { type Credentials, isLoopback, type Network, unlessAborted } from '@codalus/system';
 import { streamFillIn } from './answer/fill-in.ts';
 import { streamAnswer } from './answer/stream.ts';
 import { type Api, apis, type Filler } from './apis/api.ts';
@@ -97,16 +96,6 @@ async function query<T>(
   }
 }
 
-/** A locked credential store can take long, and Stop must not wait for it. */
-function unlessStopped<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const stop = (): void => reject(new CodalusError('cancelled', 'Cancelled.'));
-    signal.addEventListener('abort', stop);
-    if (signal.aborted) stop();
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
-  });
-}
-
 export function createProviders(options: ProvidersOptions): Providers {
   const { settings, ensureOn, network, userAgent, apiKey, plugins } = options;
   const known = (): Provider[] => providersIn(settings(), plugins?.list());
@@ -127,7 +116,8 @@ export function createProviders(options: ProvidersOptions): Providers {
 
   async function connect(provider: Provider, signal: AbortSignal, given?: { key?: string }): Promise<Link> {
     await ensureOn();
-    const [key, builtIn] = await unlessStopped(
+    // A locked credential store can take long, and Stop must not wait for it.
+    const [key, builtIn] = await unlessAborted(
       Promise.all([given ? given.key : keys.keyFor(provider), provider.api !== 'plugin' && apis[provider.api]()]),
       signal,
     );

@@ -4,3 +4,4 @@ export * from './processes/index.ts';
 export * from './spelling.ts';
 export * from './storage/index.ts';
 export * from './token.ts';
+export * from './waiting.ts';

@@ -1,4 +1,4 @@
-import { waitingRulesQuestion } from '@codalus/broker';
+import { offerWaitingRules } from '@codalus/broker';
 import type { AgentResult, AgentTurn, Prompt } from '@codalus/chat';
 import { CodalusError, codeOf, displayPath, isInside, type StopReason } from '@codalus/protocol';
 import { askAgent } from './asking.ts';
@@ -98,16 +98,6 @@ function reloadEditors({ workspace }: AgentParts): Promise<unknown> {
   return Promise.allSettled(workspace.documents.all().map((document) => document.checkDisk()));
 }
 
-/** An agent must not widen its own reach, so rule files that changed meanwhile count once the user accepts them. */
-async function offerWaitingRules(parts: AgentParts, turn: AgentTurn, declined: Set<string>): Promise<void> {
-  const sandbox = await parts.sandbox();
-  const question = await waitingRulesQuestion(sandbox, parts.workspace.folder);
-  if (!question?.detail || declined.has(question.detail)) return;
-  const { choice } = await parts.approvals.ask(question, turn.signal, turn.conversation);
-  if (choice === 'allow') await sandbox.acceptRules();
-  if (choice === 'reject') declined.add(question.detail);
-}
-
 export function createAnswering(parts: AgentParts, keeper: Keeper): (turn: AgentTurn) => Promise<AgentResult> {
   const declined = new Set<string>();
   return async (turn) => {
@@ -118,7 +108,12 @@ export function createAnswering(parts: AgentParts, keeper: Keeper): (turn: Agent
         keeper.answered(turn);
         return reloadEditors(parts);
       });
-      await offerWaitingRules(parts, turn, declined);
+      await offerWaitingRules(
+        await parts.sandbox(),
+        parts.workspace.folder,
+        (request) => parts.approvals.ask(request, turn.signal, turn.conversation),
+        declined,
+      );
       return { stopReason };
     } catch (error) {
       throw await explain(parts.gate, error);

@@ -1,4 +1,5 @@
 import { RequestError } from '@agentclientprotocol/sdk';
+import { obstacleToAgents } from '@codalus/broker';
 import { CodalusError, messageOf } from '@codalus/protocol';
 import type { ClientHandlers } from '../client/index.ts';
 import { readFile, writeFile } from './files.ts';
@@ -9,12 +10,13 @@ import type { Serving } from './serving.ts';
 import type { Terminals } from './terminals.ts';
 
 /** Why no external agent may run in this window now, if none may. */
-export async function prohibition({ gate, workspace }: AgentParts): Promise<CodalusError | undefined> {
-  const availability = await gate.availability();
-  if (!availability.on) return new CodalusError('ai-off', availability.reason);
-  if (workspace.folder === undefined) return new CodalusError('no-folder', 'An external agent needs an open folder.');
-  if (workspace.trust.isTrusted()) return undefined;
-  return new CodalusError('restricted', "An external agent runs only in a trusted folder, and this one isn't trusted.");
+export async function prohibition(parts: AgentParts): Promise<CodalusError | undefined> {
+  const found = await obstacleToAgents(
+    parts,
+    "An external agent runs only in a trusted folder, and this one isn't trusted.",
+  );
+  if (found?.code === 'ai-off' || parts.workspace.folder !== undefined) return found;
+  return new CodalusError('no-folder', 'An external agent needs an open folder.');
 }
 
 /** All that an agent can ask of the IDE. */

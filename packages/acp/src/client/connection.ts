@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import * as acp from '@agentclientprotocol/sdk';
-import { CodalusError, createEmitter, messageOf, type Subscribe } from '@codalus/protocol';
-import { type Command, createBoundedText, type Processes } from '@codalus/system';
+import { CodalusError, codeOf, createEmitter, messageOf, type Subscribe } from '@codalus/protocol';
+import { type Command, createBoundedText, type Processes, unlessAborted } from '@codalus/system';
 import { ACCOUNT_EXTENSION, type Account, accountIn, accountInExtension } from './account.ts';
 import { AgentError, endingOf, refusalOf } from './errors.ts';
 import { messageStream } from './messages.ts';
@@ -119,18 +119,6 @@ export async function startAgent(start: AgentStart): Promise<AgentProcess> {
   });
 
   const request: AgentProcess['request'] = (method, params, limits = {}) => {
-    let release: () => void;
-    const interrupted = new Promise<never>((_, reject) => {
-      const cancel = (): void => reject(new CodalusError('cancelled', 'Cancelled.'));
-      const late = (): void => reject(new AgentError('agent-timeout', `${title} didn't answer ${method}.`, output()));
-      const timer = limits.milliseconds === undefined ? undefined : setTimeout(late, limits.milliseconds);
-      if (limits.signal?.aborted) cancel();
-      limits.signal?.addEventListener('abort', cancel);
-      release = () => {
-        clearTimeout(timer);
-        limits.signal?.removeEventListener('abort', cancel);
-      };
-    });
     const answered = connection.agent.request(method, params).then(
       // The SDK checks no response, and an agent may answer with null.
       (result) => result ?? ({} as never),
@@ -139,7 +127,11 @@ export async function startAgent(start: AgentStart): Promise<AgentProcess> {
         throw connection.signal.aborted ? await ended : new AgentError('agent-error', messageOf(error), output());
       },
     );
-    return Promise.race([interrupted, answered]).finally(() => release());
+    return unlessAborted(answered, limits.signal, limits.milliseconds).catch((error: unknown) => {
+      throw codeOf(error) === 'timed-out'
+        ? new AgentError('agent-timeout', `${title} didn't answer ${method}.`, output())
+        : error;
+    });
   };
 
   try {

@@ -1,5 +1,6 @@
 import { type AnyMessage, DEFAULT_MAX_MESSAGE_BYTES, type Stream } from '@agentclientprotocol/sdk';
 import type { RunningProcess } from '@codalus/system';
+import { readLines } from '@codalus/system';
 
 export interface Strays {
   /** A line of standard output that is no message. */
@@ -21,7 +22,6 @@ function messageIn(line: string): AnyMessage | undefined {
 /** The SDK's own stream answers a log line with a parse error and drops it, though it may be all that explains a failure. */
 export function messageStream(program: RunningProcess, { onText, onTooLong }: Strays): Stream {
   let open = true;
-  let partial = '';
   const readable = new ReadableStream<AnyMessage>({
     start(controller) {
       function take(line: string): void {
@@ -29,18 +29,9 @@ export function messageStream(program: RunningProcess, { onText, onTooLong }: St
         if (message && open) controller.enqueue(message);
         else if (!message && line.trim()) onText(`${line}\n`);
       }
-      program.stdout.setEncoding('utf8').on('data', (text: string) => {
-        // Only a line feed ends a message: JSON may hold U+2028 as it is.
-        const [first, ...others] = text.split('\n');
-        const lines = [partial + first, ...others];
-        partial = lines.pop() as string;
-        lines.forEach(take);
-        if (partial.length <= DEFAULT_MAX_MESSAGE_BYTES) return;
-        partial = '';
-        onTooLong();
-      });
+      const takeRest = readLines(program.stdout, { longest: DEFAULT_MAX_MESSAGE_BYTES, onLine: take, onTooLong });
       void program.exited.then(() => {
-        take(partial);
+        takeRest();
         if (open) controller.close();
         open = false;
       });

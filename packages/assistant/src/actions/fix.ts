@@ -1,4 +1,5 @@
 import type { Proposal, Range } from '@codalus/broker';
+import { rangeOfLines } from '@codalus/broker';
 import { diagnosticItems } from '@codalus/chat';
 import { cleared, formatParts } from '@codalus/gate';
 import { CodalusError, type Diagnostic } from '@codalus/protocol';
@@ -29,10 +30,7 @@ function isAt({ path, line, message }: FixInput, found: Diagnostic): boolean {
   return found.path === path && first <= line && line <= last && isPicked;
 }
 
-function rangeOf(lines: readonly string[], [first, last]: Lines): Range {
-  const before = (line: number): number => lines.slice(0, line).reduce((size, each) => size + each.length + 1, 0);
-  return { from: before(first), to: before(last + 1) - 1 };
-}
+const rangeOf = (text: string, [first, last]: Lines): Range => rangeOfLines(text, { first, last });
 
 /**
  * The lines that an answer stands for. Models often give back only what they changed, and that must not delete the
@@ -88,7 +86,7 @@ export const fixProblem: Action<FixInput, Proposal> = {
     const sent: Lines = [within(problem[0] - LINES_AROUND), within(problem[1] + LINES_AROUND)];
     const items = await diagnosticItems(gate, workspace.folder, problems, MOST_PROBLEMS);
     const context = joinContexts(
-      await clearRange(gathering, base, rangeOf(lines, sent)),
+      await clearRange(gathering, base, rangeOf(base.original, sent)),
       await gate.clearContext([{ kind: 'items', label: 'To fix', items }], gathering.room / 4),
     );
     return {
@@ -100,7 +98,7 @@ export const fixProblem: Action<FixInput, Proposal> = {
           throw new CodalusError('no-code', `The model gave no fix. It said: ${answer.trim().slice(0, 300)}`);
         // Redaction keeps the lines, so the model's view has the same numbers.
         const meant = linesMeant(base.text.split('\n'), sent, problem, code.text);
-        const placement = await placeRewrite(broker, base, rangeOf(lines, meant), code.text);
+        const placement = await placeRewrite(broker, base, rangeOf(base.original, meant), code.text);
         const summary = `Fixes: ${problems[0]?.message.split('\n', 1)[0]}`;
         return broker.propose({ ...placement, summary }, input.ended);
       },

@@ -1,5 +1,5 @@
 import { type Broker, type FileVersion, indentOf, type Placement, placeCodeBlock, type Range } from '@codalus/broker';
-import { type ClearedContext, toRedactedRange } from '@codalus/gate';
+import type { ClearedContext } from '@codalus/gate';
 import { CodalusError, labelOf } from '@codalus/protocol';
 import type { Gathering } from './action.ts';
 
@@ -54,11 +54,4 @@ export async function clearRange(
 export function placeRewrite(broker: Broker, asked: FileVersion, range: Range, code: string): Promise<Placement> {
   const selection = { path: asked.path, cut: false, versions: [{ text: asked.original, range }] };
   return placeCodeBlock(broker, { info: '', text: code, closed: true }, { selection, files: [] });
-}
-
-/** The file's whole text after a placement, with its secrets back. Fails with `secret` where that is not possible. */
-export function textAfter({ base, range, text }: Placement): string {
-  const restored = base.restore({ text, range: toRedactedRange(base.redacted, { start: range.from, end: range.to }) });
-  if (restored.ok) return restored.text;
-  throw new CodalusError('secret', restored.reason);
 }

@@ -1,6 +1,6 @@
+import type { SharedTool } from '../tools/for-any-agent.ts';
 import { lookupCode } from '../tools/reading/code.ts';
 import { typeLayout } from '../tools/reading/layout.ts';
-import type { SharedTool } from '../tools/shared.ts';
 import { showingTools } from '../tools/showing.ts';
 
 export type { Sources, Stage } from '../tools/reading/sources.ts';

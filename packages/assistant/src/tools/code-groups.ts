@@ -1,9 +1,9 @@
 import type { Tool } from '@codalus/chat';
 import { cleared } from '@codalus/gate';
+import { asBuiltIn } from './for-any-agent.ts';
 import { onRequest } from './on-request.ts';
 import { typeLayout } from './reading/layout.ts';
 import type { Sources } from './reading/sources.ts';
-import { asBuiltIn } from './shared.ts';
 import { showingTools } from './showing.ts';
 
 const SHOW = {

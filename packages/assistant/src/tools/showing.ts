@@ -3,8 +3,8 @@ import type { ToolOutput } from '@codalus/chat';
 import { cleared } from '@codalus/gate';
 import { attachmentName, CodalusError, codeOf, count, type Mark } from '@codalus/protocol';
 import * as z from 'zod';
+import { type SharedTool, sharedTool } from './for-any-agent.ts';
 import { clearName, laidOut, locationsOf, nameOf, resolvePath, type Sources, shortened } from './reading/sources.ts';
-import { type SharedTool, sharedTool } from './shared.ts';
 
 const MOST_MARKS = 100;
 const MOST_STOPS = 30;

@@ -63,9 +63,3 @@ export function linesOf(text: string, { from, to }: Range): { first: number; las
   const first = text.slice(0, from).split('\n').length - 1;
   return { first, last: first + text.slice(from, to).trimEnd().split('\n').length - 1 };
 }
-
-export function rangeOf(text: string, { first, last }: { first: number; last: number }): Range {
-  const lines = text.split('\n', last + 1);
-  const to = lines.join('\n').length;
-  return { from: to - lines.slice(first).join('\n').length, to };
-}

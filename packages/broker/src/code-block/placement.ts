@@ -2,10 +2,10 @@ import { type Caret, CodalusError, type CodeBlock, labelOf, onOwnLines, parseFen
 import type { Broker, Change } from '../broker.ts';
 import type { FileVersion } from '../edits/admission.ts';
 import { staleError } from '../edits/application.ts';
-import { followRange, type Range } from '../ranges.ts';
+import { followRange, type Range, rangeOfLines } from '../ranges.ts';
 import { contentLines } from '../warnings.ts';
 import { fitInto } from './indentation.ts';
-import { findConstruct, isFragment, linesOf, rangeOf, shareRepeated, startsLike } from './likeness.ts';
+import { findConstruct, isFragment, linesOf, shareRepeated, startsLike } from './likeness.ts';
 
 /** A file that a model was given. */
 export interface SeenFile {
@@ -83,8 +83,8 @@ function wholeFile(base: FileVersion, block: CodeBlock, origin: BlockOrigin): Pl
 function ownLines(base: FileVersion, block: CodeBlock, origin: BlockOrigin): Placement | undefined {
   const lines = mayBeCutShort(block) ? undefined : findConstruct(base.text, block.text);
   if (!lines) return undefined;
-  const { range, text } = fitInto(base.original, rangeOf(base.original, lines), block.text);
-  const shown = rangeOf(base.text, lines);
+  const { range, text } = fitInto(base.original, rangeOfLines(base.original, lines), block.text);
+  const shown = rangeOfLines(base.text, lines);
   const counterpart = base.text.slice(shown.from, shown.to).trim();
   // A block that is the same as its counterpart may well be meant as all that is to remain.
   if (counterpart === base.text.trim() || counterpart === text.trim()) return undefined;

@@ -6,6 +6,7 @@ import {
   messageOf,
 } from '@codalus/protocol';
 import { type ApprovalOutcome, whyAlwaysAsk } from '../permissions/index.ts';
+import { obstacleToAgents } from '../permissions/obstacle.ts';
 import { UNBIDDEN } from '../permissions/permissions.ts';
 import { neverSentIn } from './named-files.ts';
 import type { CommandCall, CommandSources } from './types.ts';
@@ -35,11 +36,8 @@ export function askUser(
 }
 
 /** Why no command may run in this window now, if none may. */
-export async function obstacle({ gate, workspace }: CommandSources): Promise<CodalusError | undefined> {
-  const availability = await gate.availability();
-  if (!availability.on) return new CodalusError('ai-off', availability.reason);
-  if (workspace.trust.isTrusted()) return undefined;
-  return new CodalusError('restricted', "Commands run only in a trusted folder, and this one isn't trusted.");
+export function obstacle(sources: CommandSources): Promise<CodalusError | undefined> {
+  return obstacleToAgents(sources, "Commands run only in a trusted folder, and this one isn't trusted.");
 }
 
 /** Only a clear verdict in time passes: anything else is a doubt. */

@@ -1,14 +1,15 @@
 import { CodalusError, type CommandMode, codeOf, displayPath, messageOf } from '@codalus/protocol';
 import { describeCommand } from '@codalus/system';
-import { authorize, type Grant, obstacle, type Wish } from './authorize.ts';
+import { askUser, authorize, type Grant, obstacle, type Wish } from './authorize.ts';
 import { type Delegated, type Delegation, startDelegated } from './delegated.ts';
-import { type Declined, offerFixes, offerWaitingRules, protectedWrite } from './denials.ts';
+import { type Declined, offerFixes, protectedWrite } from './denials.ts';
 import { runJob } from './job.ts';
 import { inShell } from './launch.ts';
 import { sendableFilesIn } from './named-files.ts';
 import { attemptResult, hasFailed, refusalResult, resultOf } from './results.ts';
 import { type Session, startSession, type TerminalName } from './session.ts';
 import type { Attempt, CommandCall, CommandResult, CommandSources, Job } from './types.ts';
+import { offerWaitingRules } from './waiting-rules.ts';
 
 /** The only way from a model to another program. A rejection means that nothing ran, and a model may be told it. */
 export interface Commands {
@@ -102,7 +103,8 @@ export function createCommands(sources: CommandSources): Commands {
           ),
         );
       }
-      await offerWaitingRules(sources, call, declined);
+      if (!call.signal.aborted)
+        await offerWaitingRules(sources.sandbox, workspace.folder, (asked) => askUser(sources, asked, call), declined);
       return attemptResult(sources, withNotes(result, notes, fix === 'allowed'), grant.sandboxed);
     }
 

@@ -1,12 +1,9 @@
-import type { ApprovalRequest } from '@codalus/protocol';
 import { baseName, displayPath } from '@codalus/protocol';
-import type { Denial, Sandbox } from '@codalus/system/sandbox';
+import type { Denial } from '@codalus/system/sandbox';
 import type { HeldFile } from '../edits/holds.ts';
 import { askUser, type Grant } from './authorize.ts';
 import { hasFailed } from './results.ts';
 import type { Attempt, CommandCall, CommandSources } from './types.ts';
-
-type Confirmation = Extract<ApprovalRequest, { kind: 'confirmation' }>;
 
 /** What the user has said no to in a conversation, which is not asked again in it. */
 export type Declined = Set<string>;
@@ -72,31 +69,4 @@ export async function offerFixes(
   if (choice !== 'allow' || offered.length === 0) return 'unchanged';
   for (const denial of offered) await sources.sandbox.allow(denial);
   return 'allowed';
-}
-
-/** What to ask about the rule files that wait to be accepted, if there are any. */
-export async function waitingRulesQuestion(
-  sandbox: Sandbox,
-  folder: string | undefined,
-): Promise<Confirmation | undefined> {
-  const paths = await sandbox.waitingRules();
-  if (paths.length === 0) return undefined;
-  return {
-    kind: 'confirmation',
-    title: 'Accept the changed rules?',
-    message:
-      'These files decide what is never sent or which programs run, and they changed while a command ran. ' +
-      'Until you accept them, whatever they would uncover stays hidden, and what they name does not run.',
-    detail: paths.map((path) => displayPath(folder, path)).join('\n'),
-    allow: 'Accept Rules',
-  };
-}
-
-/** A command must not widen its own reach, so rule files that changed meanwhile count once the user accepts them. */
-export async function offerWaitingRules(sources: CommandSources, call: CommandCall, declined: Declined): Promise<void> {
-  const question = await waitingRulesQuestion(sources.sandbox, sources.workspace.folder);
-  if (!question || call.signal.aborted || declined.has(`rules ${question.detail}`)) return;
-  const { choice } = await askUser(sources, question, call);
-  if (choice === 'allow') await sources.sandbox.acceptRules();
-  if (choice === 'reject') declined.add(`rules ${question.detail}`);
 }

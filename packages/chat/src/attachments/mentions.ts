@@ -1,3 +1,4 @@
+import { rangeOfLines } from '@codalus/broker';
 import type { ContextPart } from '@codalus/gate';
 import { CodalusError, type ContextRequest, codeOf, type LeftOut, labelOf } from '@codalus/protocol';
 import type { ContextSources } from '../context.ts';
@@ -25,12 +26,10 @@ async function gatherFile({ workspace, gate }: ContextSources, { path, detail }:
 }
 
 async function gatherSymbol({ workspace }: ContextSources, request: Of<'symbol'>): Promise<ContextPart> {
-  const lines = (await workspace.documents.read(request.path)).split('\n');
-  const start = request.first - 1;
-  const text = lines.slice(start, request.last).join('\n');
-  if (!text.includes(request.name)) throw new CodalusError('stale', `${request.name} has moved; attach it again`);
-  const from = lines.slice(0, start).reduce((sum, line) => sum + line.length + 1, 0);
-  const to = from + text.length;
+  const text = await workspace.documents.read(request.path);
+  const { from, to } = rangeOfLines(text, { first: request.first - 1, last: request.last - 1 });
+  if (!text.slice(from, to).includes(request.name))
+    throw new CodalusError('stale', `${request.name} has moved; attach it again`);
   const outlined = isSummarised(workspace, request.detail, to - from);
   // Without the whole text, Apply… doesn't take it for the editor's selection, which any block would replace.
   return { kind: outlined ? 'outline' : 'selection', path: request.path, from, to };

@@ -1,4 +1,5 @@
 import { CodalusError, emptyConversation, MEDIA_TYPES, reduceConversation } from '@codalus/protocol';
+import { parseObject } from '@codalus/providers';
 import * as z from 'zod';
 import type { HostEvent, HostState } from '../log.ts';
 
@@ -65,14 +66,6 @@ export function eventLine({ type, ...rest }: HostEvent): string {
   return `${JSON.stringify({ type, ...rest })}\n`;
 }
 
-function parsed(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
-
 function isEvent(value: unknown): boolean {
   const event = value as HostEvent | undefined;
   const isKnown = typeof event?.type === 'string' && Object.hasOwn(EVENTS, event.type);
@@ -80,7 +73,7 @@ function isEvent(value: unknown): boolean {
 }
 
 function eventIn(line: string): HostEvent | undefined {
-  const event = parsed(line);
+  const event = parseObject(line);
   return isEvent(event) ? (event as HostEvent) : undefined;
 }
 
@@ -98,7 +91,7 @@ function withSubagentsEnded(state: HostState): HostState {
  */
 export function parseConversation(id: string, content: string, only?: readonly HostEvent['type'][]): HostState {
   const [first = '', ...lines] = content.replace(/^\uFEFF/, '').split('\n');
-  const { data } = header.safeParse(parsed(first));
+  const { data } = header.safeParse(parseObject(first));
   if (!data) throw new CodalusError('damaged', "This conversation's file is damaged, so it can't be opened.");
   if (data.version > VERSION)
     throw new CodalusError('newer-version', 'A newer Codalus saved this conversation. Update Codalus to open it.');

@@ -57,6 +57,6 @@ export function commandToolsPart(context: HostContext): Tool[] {
   return commandTools(
     () => context.use(commandsPart),
     async () => context.use((await import('./solution.ts')).solutionPart),
-    async (request) => (await import('./test-job.ts')).testJob(context, request),
+    async (request) => (await import('../test-reports/test-job.ts')).testJob(context, request),
   );
 }

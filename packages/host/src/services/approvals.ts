@@ -7,14 +7,12 @@ export const approvalsService: Service<'approvals'> = async (context) => {
     current: () => approvals.current(),
     answer: ({ id, answer }) => approvals.answer(id, answer),
     async reviewWaitingRules(_, { signal }) {
-      const [{ waitingRulesQuestion }, { sandboxPart }] = await Promise.all([
+      const [{ offerWaitingRules }, { sandboxPart }] = await Promise.all([
         import('@codalus/broker'),
         import('../parts/sandbox.ts'),
       ]);
       const sandbox = await context.use(sandboxPart);
-      const question = await waitingRulesQuestion(sandbox, context.folder);
-      if (question && (await approvals.ask(question, signal)).choice === 'allow') await sandbox.acceptRules();
-      return question !== undefined;
+      return offerWaitingRules(sandbox, context.folder, (request) => approvals.ask(request, signal));
     },
   };
 };

@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { rangeOfLines } from '@codalus/broker';
 import { withoutSecretsOf } from '@codalus/chat';
 import type { ContextPart, IdeItem } from '@codalus/gate';
 import { CodalusError, type DebugException, type DebugFrame, labelOf } from '@codalus/protocol';
@@ -40,11 +41,8 @@ async function filesNamedIn(message: string, folder = '/'): Promise<string[]> {
 }
 
 function codeAround({ path = '', line }: DebugFrame, wholeText: string): ContextPart {
-  const lines = wholeText.split('\n');
-  const offsetOf = (index: number): number => lines.slice(0, Math.max(0, index)).join('\n').length;
-  const first = line - 1 - LINES_AROUND;
-  const to = offsetOf(line + LINES_AROUND);
-  return { kind: 'selection', path, wholeText, from: first > 0 ? Math.min(to, offsetOf(first) + 1) : 0, to };
+  const lines = { first: Math.max(0, line - 1 - LINES_AROUND), last: line - 1 + LINES_AROUND };
+  return { kind: 'selection', path, wholeText, ...rangeOfLines(wholeText, lines) };
 }
 
 /** The exception, its stack, the call stack and the code around the statement. No variable's value goes. */

@@ -1,8 +1,8 @@
 import type { ContextPart } from '@codalus/gate';
 import { CodalusError } from '@codalus/protocol';
 import type { HostContext } from '../context.ts';
-import { briefOn } from '../parts/test-briefing.ts';
 import { testsPart } from '../parts/tests.ts';
+import { briefOn } from '../test-reports/test-briefing.ts';
 
 export async function gather(context: HostContext, id: string): Promise<ContextPart[]> {
   const test = (await context.use(testsPart)).record(id);

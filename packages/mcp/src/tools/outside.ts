@@ -2,7 +2,7 @@ import { type Approvals, type Checkpoints, type Permission, refusedByLevel } fro
 import { type ToolContext, type ToolOutput, withoutSecretsIn } from '@codalus/chat';
 import type { Cleared, Gate } from '@codalus/gate';
 import { CodalusError, codeOf, messageOf } from '@codalus/protocol';
-import { unlessAborted } from '../waiting.ts';
+import { unlessAborted } from '@codalus/system';
 import { type NamedFiles, namedFiles, type Surroundings } from './named-files.ts';
 import type { Schema } from './schema.ts';
 

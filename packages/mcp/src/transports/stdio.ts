@@ -1,4 +1,5 @@
 import type { Command, Processes, RunningProcess } from '@codalus/system';
+import { readLines } from '@codalus/system';
 import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
@@ -32,23 +33,16 @@ export function programTransport(command: Command, { processes, log }: ProgramOp
   const closing = new AbortController();
   let starting: Promise<RunningProcess> | undefined;
   let ending: string | undefined;
-  let partial = '';
 
   function take(line: string): void {
+    if (closing.signal.aborted) return;
     const message = messageIn(line);
     if (message) transport.onmessage?.(message);
     else if (line.trim()) log(`${line}\n`);
   }
 
-  function read(text: string): void {
+  function onTooLong(): void {
     if (closing.signal.aborted) return;
-    // Only a line feed ends a message: JSON may hold U+2028 as it is.
-    const lines = text.split('\n');
-    lines[0] = partial + lines[0];
-    partial = lines.pop() ?? '';
-    lines.forEach(take);
-    if (partial.length <= LONGEST_MESSAGE) return;
-    partial = '';
     ending = 'It sent a message of over 32 MB, and was stopped.';
     closing.abort();
   }
@@ -58,9 +52,9 @@ export function programTransport(command: Command, { processes, log }: ProgramOp
     async start() {
       starting = processes.start(command, { signal: closing.signal, onStderr: log });
       const program = await starting;
-      program.stdout.setEncoding('utf8').on('data', read);
+      const takeRest = readLines(program.stdout, { longest: LONGEST_MESSAGE, onLine: take, onTooLong });
       void program.exited.then(({ code, signal }) => {
-        take(partial);
+        takeRest();
         const how = code === null ? `It was ended by ${signal}.` : `It ended with exit code ${code}.`;
         const damaged = /ENOTEMPTY[^\n]*_npx/.test(program.stderrText());
         if (!closing.signal.aborted) ending = damaged ? `${how} ${CACHE_ADVICE}` : how;

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { Ending, Source } from '../apis/api.ts';
 import { providerError } from '../failures.ts';
-import { type Prompt, packReplay, parseObject, textOf } from '../history.ts';
+import { type Prompt, packReplay, textOf } from '../history.ts';
+import { parseObject } from '../json.ts';
 import type { ModelEvent, ToolCall } from '../model.ts';
 
 export interface Answer {

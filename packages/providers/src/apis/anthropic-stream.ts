@@ -2,7 +2,7 @@ import type Anthropic from '@anthropic-ai/sdk';
 import { Stream } from '@anthropic-ai/sdk/core/streaming';
 import { isJson } from '../exchange.ts';
 import { cutOff, ServerFailure } from '../failures.ts';
-import { parseObject } from '../history.ts';
+import { parseObject } from '../json.ts';
 import type { TokenUsage, ToolCall } from '../model.ts';
 import type { BlockOrder } from './anthropic-request.ts';
 import type { Ending, Piece } from './api.ts';

@@ -2,7 +2,7 @@ import type { Reply } from '@codalus/system';
 import { _iterSSEMessages } from 'openai/core/streaming';
 import { isJson } from '../exchange.ts';
 import { cutOff, ServerFailure } from '../failures.ts';
-import { parseObject } from '../history.ts';
+import { parseObject } from '../json.ts';
 
 /**
  * The JSON in a stream of server-sent events, or the whole answer when it isn't streamed. It reads the SDK's raw

@@ -102,8 +102,7 @@ export const gemini: Api = {
       return {
         async *attempt(exchange) {
           sent = geminiRequest(model, prompt, quirks);
-          const request = { method: 'POST', body: JSON.stringify(sent) };
-          return yield* read(await exchange.fetch(`${addressOf(exchange, model)}:${method}`, request));
+          return yield* read(await exchange.post(`${addressOf(exchange, model)}:${method}`, sent));
         },
         adjust: (error) => learnQuirk(quirks, OPTIONAL_PARTS, sent, error),
       };

@@ -1,5 +1,4 @@
 import { type ModelSummary, mediaKindOf } from '@codalus/protocol';
-import type { Reply } from '@codalus/system';
 import { OPENAI_ORIGIN } from '../catalogue.ts';
 import type { Exchange } from '../exchange.ts';
 import { ServerFailure } from '../failures.ts';
@@ -27,11 +26,6 @@ interface ListedModel {
 // The list doesn't say what a model is for, so its name has to.
 const CANNOT_CHAT = /embed|rerank|moderation|whisper|transcribe|minilm|\b(tts|bge|e5|gte)\b/i;
 const NOT_CHAT_AT_OPENAI = /audio|realtime|instruct|codex|deep-research|computer-use|-pro\b|^(davinci|babbage)/;
-
-/** Not through the SDK's client, which is 800 KB to load and would add nothing to the request. */
-export function post({ base, fetch }: Exchange, path: string, body: object): Promise<Reply> {
-  return fetch(`${base}/${path}`, { method: 'POST', body: JSON.stringify(body) });
-}
 
 function isOpenAi(exchange: Exchange): boolean {
   return new URL(exchange.base).origin === OPENAI_ORIGIN;
@@ -85,9 +79,10 @@ export const openAiChat: Api = {
       let sent: unknown;
       return {
         async *attempt(exchange) {
+          // Not through the SDK's client, which is 800 KB to load and would add nothing to the request.
           const body = chatRequest(model, prompt, quirks, isOpenAi(opening));
           sent = body;
-          return yield* readChatStream(await post(exchange, 'chat/completions', body));
+          return yield* readChatStream(await exchange.post(`${exchange.base}/chat/completions`, body));
         },
         adjust: (error) => learnQuirk(quirks, OPTIONAL_PARTS, sent, error),
       };

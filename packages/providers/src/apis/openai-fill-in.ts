@@ -1,4 +1,3 @@
-import type { Reply } from '@codalus/system';
 import type { Exchange } from '../exchange.ts';
 import { cutOff, ServerFailure } from '../failures.ts';
 import type { Filler } from './api.ts';
@@ -17,14 +16,10 @@ interface InfillChunk {
   tokens_predicted?: number;
 }
 
-function post(exchange: Exchange, address: string, body: object): Promise<Reply> {
-  return exchange.fetch(address, { method: 'POST', body: JSON.stringify(body) });
-}
-
 function completionsAt(address: string, model: string): Filler {
   return async function* (exchange, { prefix, suffix, maxOutputTokens }) {
     const body = { model, prompt: prefix, suffix, max_tokens: maxOutputTokens, temperature: 0, stream: true };
-    return yield* readChatStream(await post(exchange, address, body));
+    return yield* readChatStream(await exchange.post(address, body));
   };
 }
 
@@ -32,7 +27,7 @@ function infillAt(address: string, model: string): Filler {
   return async function* (exchange, { prefix, suffix, maxOutputTokens }) {
     const sides = { input_prefix: prefix, input_suffix: suffix };
     const body = { model, ...sides, n_predict: maxOutputTokens, temperature: 0, stream: true };
-    for await (const chunk of chunksOf<InfillChunk>(await post(exchange, address, body), ({ stop }) => stop)) {
+    for await (const chunk of chunksOf<InfillChunk>(await exchange.post(address, body), ({ stop }) => stop)) {
       if (chunk === 'done') break;
       const { content, stop, stop_type, tokens_evaluated = 0, tokens_predicted = 0 } = chunk;
       if (content) yield { type: 'text', text: content };
@@ -63,7 +58,7 @@ async function findInfill(exchange: Exchange, model: string): Promise<Filler | u
   if (!isLlamaCpp(listed.data ?? [])) return undefined;
   const address = `${rootOf(exchange)}/infill`;
   // It refuses with status 501 when the model has no tokens to mark a gap with.
-  await (await post(exchange, address, { model, input_prefix: '', input_suffix: '', n_predict: 1 })).text();
+  await (await exchange.post(address, { model, input_prefix: '', input_suffix: '', n_predict: 1 })).text();
   return infillAt(address, model);
 }
 

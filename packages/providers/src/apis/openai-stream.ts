@@ -1,7 +1,7 @@
 import type { Reply } from '@codalus/system';
 import type { CompletionUsage } from 'openai/resources/completions';
 import { cutOff } from '../failures.ts';
-import { parseObject } from '../history.ts';
+import { parseObject } from '../json.ts';
 import type { TokenUsage, ToolCall } from '../model.ts';
 import type { Ending, Piece, Source } from './api.ts';
 import { chunksOf } from './events.ts';

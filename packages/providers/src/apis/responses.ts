@@ -11,7 +11,7 @@ import { cutOff, isRefusal, ServerFailure } from '../failures.ts';
 import type { Prompt, Turn } from '../history.ts';
 import { type Api, bearer, type Ending, type Piece } from './api.ts';
 import { chunksOf } from './events.ts';
-import { findWindow, listModels, post } from './openai-chat.ts';
+import { findWindow, listModels } from './openai-chat.ts';
 import { learnQuirk } from './quirks.ts';
 
 // OpenAI's Responses API. Nothing is stored at the provider, so each request holds the whole conversation.
@@ -154,7 +154,7 @@ export const responses: Api = {
         async *attempt(exchange) {
           const body = requestOf(model, prompt, quirks, withReasoning);
           sent = body;
-          return yield* read(await post(exchange, 'responses', body));
+          return yield* read(await exchange.post(`${exchange.base}/responses`, body));
         },
         adjust(error) {
           // Reasoning that another account or region encrypted can't be read, and the answer can do without it.

@@ -26,7 +26,7 @@ const MOST_MISSES = 5;
 const PASSING = ['unreachable', 'cut-off', 'rate-limited', 'overloaded', 'refused'];
 
 export async function postJson<Reply>(exchange: Exchange, address: string, body: object): Promise<Reply> {
-  return (await (await exchange.fetch(address, { method: 'POST', body: JSON.stringify(body) })).json()) as Reply;
+  return (await (await exchange.post(address, body)).json()) as Reply;
 }
 
 /** Asks after a job, ever less often, until it has ended. The job is paid for, so a hiccup doesn't give it up. */

@@ -2,6 +2,7 @@ export * from './bounded-text.ts';
 export { type Exit, locateProgram } from './child.ts';
 export * from './command.ts';
 export { type Environment, type EnvironmentChanges, pathFolders, withChanges } from './environment.ts';
+export * from './lines.ts';
 export { endTree } from './process-tree.ts';
 export * from './processes.ts';
 export type { RunOptions, RunResult } from './run.ts';

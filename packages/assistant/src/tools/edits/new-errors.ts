@@ -1,4 +1,5 @@
 import type { Diagnostic } from '@codalus/protocol';
+import { unlessAborted } from '@codalus/system';
 
 /** A file's messages, once its language servers have seen its present text. */
 export type CheckFile = (path: string, signal: AbortSignal) => Promise<Diagnostic[]>;
@@ -8,21 +9,13 @@ const WAIT_MILLISECONDS = 3000;
 
 /** Undefined when no answer came in time. */
 export async function errorsIn(check: CheckFile, path: string, stop: AbortSignal): Promise<Diagnostic[] | undefined> {
-  const late = new AbortController();
-  const end = (): void => late.abort();
-  const timer = setTimeout(end, stop.aborted ? 0 : WAIT_MILLISECONDS);
-  stop.addEventListener('abort', end);
+  const over = new AbortController();
   try {
-    const givenUp = new Promise<undefined>((resolve) =>
-      late.signal.addEventListener('abort', () => resolve(undefined)),
-    );
-    const found = await Promise.race([check(path, late.signal), givenUp]);
-    return found?.filter(({ severity }) => severity === 'error');
+    const found = await unlessAborted(check(path, over.signal), stop, WAIT_MILLISECONDS);
+    return found.filter(({ severity }) => severity === 'error');
   } catch {
+    over.abort();
     return undefined;
-  } finally {
-    clearTimeout(timer);
-    stop.removeEventListener('abort', end);
   }
 }
 

@@ -3,7 +3,7 @@ import { cleared, type FileView } from '@codalus/gate';
 import { CodalusError, count, type Place, type SymbolPlace } from '@codalus/protocol';
 import type { Languages } from '@codalus/toolchain/languages';
 import * as z from 'zod';
-import { sharedTool } from '../shared.ts';
+import { sharedTool } from '../for-any-agent.ts';
 import { screenHover } from './hover.ts';
 import { clearName, laidOut, locationsOf, nameOf, resolvePath, type Sources, shortened, viewsOf } from './sources.ts';
 

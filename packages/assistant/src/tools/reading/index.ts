@@ -1,5 +1,5 @@
 import type { Tool } from '@codalus/chat';
-import { asBuiltIn } from '../shared.ts';
+import { asBuiltIn } from '../for-any-agent.ts';
 import { lookupCode } from './code.ts';
 import { gitDiffTool, gitLogTool, gitStatusTool } from './git.ts';
 import { grepTool } from './grep.ts';

@@ -1,7 +1,7 @@
 import { cleared } from '@codalus/gate';
 import { CodalusError, count, type Place, type SymbolPlace } from '@codalus/protocol';
 import * as z from 'zod';
-import { sharedTool } from '../shared.ts';
+import { sharedTool } from '../for-any-agent.ts';
 import { find, showPlaces } from './code.ts';
 import { describeLayout, type Field, type Measures, measuresIn } from './measures.ts';
 import { laidOut, locationsOf, resolvePath, viewsOf } from './sources.ts';

@@ -5,9 +5,9 @@ import { CodalusError, count, describeTestCounts, isInside, type TestItem, type 
 import { createBoundedText, toContractPath } from '@codalus/system';
 import type { TestRecord, Tests } from '@codalus/toolchain/tests';
 import type { HostContext } from '../context.ts';
-import { gatePart } from './gate.ts';
+import { gatePart } from '../parts/gate.ts';
+import { testsPart } from '../parts/tests.ts';
 import { briefOn } from './test-briefing.ts';
-import { testsPart } from './tests.ts';
 
 export interface TestJobRequest {
   path?: string;

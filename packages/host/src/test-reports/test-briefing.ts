@@ -3,9 +3,9 @@ import type { IdeItem } from '@codalus/gate';
 import { displayPath, parentPath, type TestFailure } from '@codalus/protocol';
 import { isLibrary, type TestRecord } from '@codalus/toolchain/tests';
 import type { HostContext } from '../context.ts';
-import { gatePart } from './gate.ts';
+import { gatePart } from '../parts/gate.ts';
+import { workspacePart } from '../parts/workspace.ts';
 import { filesNamedIn } from './named-files.ts';
-import { workspacePart } from './workspace.ts';
 
 /** What a model may be told of a failed test. It has yet to pass the gate, which redacts it. */
 export interface Briefing {

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { formatParts } from '@codalus/gate';
 import { expect, test } from 'vitest';
+import { callerOn, eventually } from '../parts/commands.fixture.ts';
+import { gatePart } from '../parts/gate.ts';
 import { type Explorer, openExplorer } from '../services/tests.fixture.ts';
 import { gather } from '../subjects/failed-test.ts';
-import { callerOn, eventually } from './commands.fixture.ts';
-import { gatePart } from './gate.ts';
 
 const NODE = "import { test } from 'node:test'; import assert from 'node:assert'; import fs from 'node:fs';\n";
 const TOKEN = `ghp_${'aB3dE6gH9'.repeat(4)}`;
@@ -15,7 +15,7 @@ const FILES = {
   'private/rules.mjs': "export function marginRule() { throw new Error('MARGIN is 40'); }",
   'private/prices.json': '{"price": "PRICE 17"}',
   'private/own.test.mjs': `${NODE}test('MERGER plan', () => assert.equal('OFFER', 1));`,
-  'shop.mjs': "export { marginRule as rule } from './private/rules.mjs';",
+  'shop.mjs': "export { marginRule as rule } from '../parts/private/rules.mjs';",
   'through.test.mjs': `${NODE}import { rule } from './shop.mjs';\ntest('calls', () => { console.log('PRINTED 40'); rule(); });`,
   'reads.test.mjs': `${NODE}test('reads', () => assert.deepEqual(JSON.parse(fs.readFileSync('private/prices.json')), {}));`,
   'open.test.mjs': `${NODE}test('passes', () => fs.writeFileSync('ran', ''));
