@@ -100,6 +100,33 @@ test('no agent changes a file that a subagent is on, nor afterwards from what it
   expect((await chat.use('read_file', { path: 'a.txt' })).text).toContain('ONE TWO');
 });
 
+test("no other agent's command changes a file that a subagent is on", async () => {
+  const chat = await startChat({ settings: SAFE });
+  const [lead, working] = [createHold(), createHold()];
+  const run = (command: string) => call('run_command', { command });
+  await chat.send(
+    'Lead subagents.',
+    ...byQuestion({
+      Lead: [
+        calls(spawn('first', true)),
+        { steps: [lead, run('cat a.txt; echo lead > b.txt; rm a.txt; echo lead > a.txt')] },
+        calls(call('wait_for_subagent')),
+        calls(run('echo later >> a.txt')),
+        'Done.',
+      ],
+      'Be first': [calls(write('a.txt', 'first\n'), run('echo own >> a.txt')), { steps: [working, 'Written.'] }],
+    }),
+  );
+  await working.reached;
+  lead.release();
+  await chat.until((turn) => stepsOf(turn).at(2));
+  expect(chat.results()[1]).toMatch(/The subagent first is changing a\.txt.*Output:\nfirst\nown\n/s);
+  working.release();
+  await chat.until(({ ending }) => ending);
+  const texts = ['a.txt', 'b.txt'].map((name) => readFileSync(`${chat.folder}/${name}`, 'utf8'));
+  expect(texts).toEqual(['first\nown\nlater\n', 'lead\n']);
+});
+
 test('in the background they are listed, awaited, steered and stopped, and the turn waits for the rest', async () => {
   const chat = await startChat({ settings: SAFE });
   const [parent, slow, stuck, steered] = [createHold(), createHold(), createHold(), createHold()];
