@@ -84,7 +84,9 @@ test('another name for the server and another origin are refused, but a forwarde
   ]) {
     await expect(connect(server, '', options)).rejects.toThrow('403');
   }
-  await expect(connect({ address: new URL('/?token=wrong', server.url) })).rejects.toThrow('403');
+  for (const path of ['/?token=wrong', '/']) {
+    await expect(connect({ address: new URL(path, server.url) })).rejects.toThrow('403');
+  }
 });
 
 test('a frame that is not JSON ends its own connection only', async () => {

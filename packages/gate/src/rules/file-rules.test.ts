@@ -28,6 +28,14 @@ describe('secret names', () => {
   });
 });
 
+test('nothing is sent while the record of accepted rules is damaged', async () => {
+  const { verdict, workspace } = await openTestGate({ files: { 'a.txt': '' } });
+  writeFiles(workspace.userDataDir, { 'state/accepted-rules.json': '{ "version": 1, "da' });
+  expect(await verdict('a.txt')).toContain('accepted-rules.json is damaged. Remove that file');
+  rmSync(`${workspace.userDataDir}/state/accepted-rules.json`);
+  expect(await verdict('a.txt')).toBe('sent');
+});
+
 describe('git', () => {
   test('names the pattern, its file and its line', async () => {
     const { verdict } = await openTestGate({

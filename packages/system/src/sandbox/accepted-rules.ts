@@ -25,7 +25,12 @@ function parse(value: unknown): AcceptedByFolder {
 
 /** It is on disk, so that it outlasts a crash and binds every window and command. */
 export function acceptedRulesFile(userDataDir: string): StateFile<AcceptedByFolder> {
-  return stateFile(statePath(userDataDir, 'accepted-rules.json'), { version: 1, schema: { parse }, empty: {} });
+  return stateFile(statePath(userDataDir, 'accepted-rules.json'), {
+    version: 1,
+    schema: { parse },
+    empty: {},
+    failsClosed: true,
+  });
 }
 
 /** Undefined when the file counts as it is. Otherwise its accepted text, which is undefined if it is new. */

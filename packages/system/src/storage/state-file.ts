@@ -54,7 +54,9 @@ export function stateFile<T>(path: string, format: StateFormat<T>): StateFile<T>
   async function read(): Promise<T> {
     const { condition, data } = await load();
     if (condition === 'usable' || !format.failsClosed) return data;
-    throw condition === 'newer' ? newer() : new CodalusError('damaged', `${path} is damaged.`);
+    throw condition === 'newer'
+      ? newer()
+      : new CodalusError('damaged', `${path} is damaged. Remove that file to start afresh.`);
   }
 
   async function rewrite(change: (current: T) => T): Promise<T> {
