@@ -15,7 +15,7 @@ const FILES = {
   'private/rules.mjs': "export function marginRule() { throw new Error('MARGIN is 40'); }",
   'private/prices.json': '{"price": "PRICE 17"}',
   'private/own.test.mjs': `${NODE}test('MERGER plan', () => assert.equal('OFFER', 1));`,
-  'shop.mjs': "export { marginRule as rule } from '../parts/private/rules.mjs';",
+  'shop.mjs': "export { marginRule as rule } from './private/rules.mjs';",
   'through.test.mjs': `${NODE}import { rule } from './shop.mjs';\ntest('calls', () => { console.log('PRINTED 40'); rule(); });`,
   'reads.test.mjs': `${NODE}test('reads', () => assert.deepEqual(JSON.parse(fs.readFileSync('private/prices.json')), {}));`,
   'open.test.mjs': `${NODE}test('passes', () => fs.writeFileSync('ran', ''));
