@@ -2,9 +2,8 @@ import { readdirSync, type Stats } from 'node:fs';
 import { readlink } from 'node:fs/promises';
 import type { Gate } from '@codalus/gate';
 import { baseName, CodalusError, displayPath, joinPath, parentPath } from '@codalus/protocol';
-import { fileError, isTemporaryFile, resolveLinks } from '@codalus/system';
+import { createSlices, fileError, isTemporaryFile, resolveLinks, statsOf } from '@codalus/system';
 import { DEPENDENCY_FOLDERS } from '@codalus/workspace';
-import { createSlices, statsOf } from './disk.ts';
 import { type CopiedFile, LARGEST_COPY, type Store } from './store.ts';
 import type { Entry } from './types.ts';
 

@@ -3,9 +3,8 @@ import { once } from 'node:events';
 import { mkdir, readdir, readFile, rm, utimes } from 'node:fs/promises';
 import type { Worker } from 'node:worker_threads';
 import { CodalusError, joinPath } from '@codalus/protocol';
-import { startWorker, statePath, unlessMissing, writeAtomically } from '@codalus/system';
+import { createSlices, startWorker, statePath, statsOf, unlessMissing, writeAtomically } from '@codalus/system';
 import { type Copied, type CopyOrder, copyFiles } from './copy-files.ts';
-import { createSlices, statsOf } from './disk.ts';
 import type { Entry } from './types.ts';
 
 export const LARGEST_COPY = 8 * 2 ** 20;

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { Dirent } from 'node:fs';
+import { type Dirent, readdirSync } from 'node:fs';
 import { lstat, readdir, realpath, stat } from 'node:fs/promises';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { baseName, CodalusError, displayPath, isInside, joinPath, type NeverSent, parentPath } from '@codalus/protocol';
-import { resolveLinks, unlessMissing } from '@codalus/system';
+import { createSlices, resolveLinks, unlessMissing } from '@codalus/system';
 import type { Guard, HiddenPath, WorkspaceListing } from '@codalus/system/sandbox';
 import { folderSettingsPath, type Workspace } from '@codalus/workspace';
 import { once } from '../once.ts';
@@ -30,9 +29,10 @@ const CONFIGURATION = new Set([
   ...['.git', '.codalus', '.agents', '.claude', '.codex', '.cursor', '.gemini', '.opencode', '.pi'],
   ...['.mcp.json', 'opencode.json', 'AGENTS.md', 'CLAUDE.md', 'GEMINI.md', '.vscode', '.idea', '.zed'],
 ]);
-/** How many entries are judged before the event loop gets a turn. */
-const ROUND = 500;
 const UNREADABLE = never('unreadable', "it or its rules can't be read");
+
+/** In place, which for a whole tree takes half the time. */
+const readEntries = async (path: string): Promise<Dirent[]> => readdirSync(path, { withFileTypes: true });
 
 /** One look at the workspace, in which each folder is listed once. */
 interface Look {
@@ -44,14 +44,14 @@ interface Look {
 }
 
 export function createGuard({ workspace, files, read, startSurveys, redact }: GuardOptions): Guard {
-  /** The folders whose files were all shown at the last listing, apart from `others`. It spares judging them again. */
-  let remembered = new Map<string, { key: string; others: Set<string> }>();
+  /** The names of the files that each folder showed at the last listing. It spares judging them again. */
+  let remembered = new Map<string, { key: string; shown: Set<string> }>();
 
   async function look(buildOutput: readonly string[]): Promise<Look> {
     const { folder } = workspace;
     if (folder === undefined) throw new CodalusError('no-folder', 'Open a folder to run commands in.');
     const root = await resolveLinks(folder);
-    const entriesOf = once(async (path) => (await unlessMissing(readdir(path, { withFileTypes: true }))) ?? []);
+    const entriesOf = once(async (path) => (await unlessMissing(readEntries(path))) ?? []);
     const listed = listedRuleFiles(files, async (path) => (isInside(root, path) ? entriesOf(path) : undefined));
     const written = new Set<string>();
     const noted = (rules: AiRules): AiRules => {
@@ -108,8 +108,7 @@ export function createGuard({ workspace, files, read, startSurveys, redact }: Gu
     const hidden = new Map<string, HiddenPath>();
     const found: Omit<WorkspaceListing, 'hidden' | 'hiddenAmong'> = { guarded: [], repositories: [], rules: {} };
     const fresh: typeof remembered = new Map();
-    const shown = new Set<string>();
-    let judged = 0;
+    const slices = createSlices();
 
     function hide(path: string, isFolder: boolean, { rule, reason }: NeverSent, copy?: string): void {
       if (path === root) throw new CodalusError('never-sent', `Nothing can run in this folder: ${reason}.`);
@@ -160,30 +159,28 @@ export function createGuard({ workspace, files, read, startSurveys, redact }: Gu
         .update(`${zone} ${await seen.stamp(folder)} ${names}`)
         .digest('base64');
       const before = remembered.get(folder);
-      const others = new Set<string>();
+      const shown = before?.key === key ? before.shown : new Set<string>();
       const folders: string[] = [];
       for (const entry of entries) {
-        const path = joinPath(folder, entry.name);
-        const isRule = IGNORE_FILES.includes(entry.name) && (zone === 'source' || entry.name !== '.gitignore');
-        if (isRule || entry.name === '.codalus' || (zone === 'source' && CONFIGURATION.has(entry.name))) {
-          await guard(path, entry);
+        const { name } = entry;
+        const isRule = IGNORE_FILES.includes(name) && (zone === 'source' || name !== '.gitignore');
+        if (isRule || name === '.codalus' || (zone === 'source' && CONFIGURATION.has(name))) {
+          await guard(joinPath(folder, name), entry);
         }
-        if (entry.name === '.git') continue;
-        if (entry.isDirectory()) folders.push(path);
+        if (name === '.git') continue;
+        if (entry.isDirectory()) folders.push(joinPath(folder, name));
         else if (entry.isSocket() || entry.isFIFO()) {
-          others.add(entry.name);
-          hide(path, false, never('gitignore', 'it leads to a program'));
-        } else {
-          const isKnown = before?.key === key && !before.others.has(entry.name);
-          const verdict = isKnown ? undefined : await visibility.ofFile(path);
-          if (verdict) others.add(entry.name);
-          else shown.add(path);
-          if (verdict) await visitFile(path, entry, verdict);
-          if (!isKnown && ++judged % ROUND === 0) await nextTurn();
+          hide(joinPath(folder, name), false, never('gitignore', 'it leads to a program'));
+        } else if (!shown.has(name)) {
+          const verdict = await visibility.ofFile(joinPath(folder, name));
+          if (verdict) await visitFile(joinPath(folder, name), entry, verdict);
+          else shown.add(name);
+          if (slices.isDue()) await slices.rest();
         }
       }
-      fresh.set(folder, { key, others });
-      await Promise.all(folders.map(visit));
+      fresh.set(folder, { key, shown });
+      if (slices.isDue()) await slices.rest();
+      for (const each of folders) await visit(each);
     }
 
     await visit(root);
@@ -205,11 +202,11 @@ export function createGuard({ workspace, files, read, startSurveys, redact }: Gu
         const result: string[] = [];
         for (const path of paths) {
           if (!isInside(root, path) || hidden.has(path) || covered(path)) result.push(path);
-          else if (!shown.has(path)) {
+          else if (!fresh.get(parentPath(path))?.shown.has(baseName(path))) {
             const ask = isExampleEnvFile(baseName(path)) ? visibility.isExcluded : visibility.ofFile;
             if (await ask(path)) result.push(path);
-            if (++judged % ROUND === 0) await nextTurn();
           }
+          if (slices.isDue()) await slices.rest();
         }
         return result;
       },

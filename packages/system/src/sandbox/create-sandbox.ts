@@ -194,10 +194,13 @@ export function createSandbox(setup: SandboxSetup): OwnedSandbox {
         throw error;
       });
       const vigil = await keepVigil({ root: found.root, listing, others: gitFiles, confined, noticed });
+      // Something may have come between the listing and the start of the vigil.
+      const secondLook = setTimeout(changed, POLL_MILLISECONDS).unref();
       let ending: Promise<void> | undefined;
 
       async function end(): Promise<void> {
         await confined.kill();
+        clearTimeout(secondLook);
         vigil.end();
         for (const [port, owner] of forwardedBy) if (owner === vigil) forwardedBy.delete(port);
         const [now] = await Promise.all([list().catch(() => undefined), close()]);
@@ -213,8 +216,6 @@ export function createSandbox(setup: SandboxSetup): OwnedSandbox {
 
       const dispose = (): Promise<void> => (ending ??= end());
       open.set(vigil, dispose);
-      // Something may have come between the listing and the start of the vigil.
-      setTimeout(changed, POLL_MILLISECONDS).unref();
       const check = (): Promise<void> => list().then(vigil.compare, () => vigil.stop('a rule'));
       return { ...wrapped, forward, check, stopped: vigil.stopped, dispose };
     });

@@ -5,3 +5,4 @@ export * from './locations.ts';
 export * from './lookups.ts';
 export * from './queue.ts';
 export * from './state-file.ts';
+export * from './walking.ts';

@@ -1,10 +1,11 @@
 import { lstatSync, type Stats } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isMissing } from '@codalus/system';
+import { isMissing } from './file-error.ts';
+
+// For walking a large tree, where a synchronous call is several times faster than one in the thread pool.
 
 const SLICE_MILLISECONDS = 8;
 
-/** Synchronous, because that is several times faster over a large tree. */
 export function statsOf(path: string): Stats | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false });
