@@ -7,7 +7,7 @@ import { parseObject, type ToolCall } from '@codalus/providers';
 import { cutTo } from './compaction/cuts.ts';
 import { forgetShown } from './compaction/fitting.ts';
 
-export interface Calling extends Pick<ToolContext, 'addUsage'> {
+interface Calling extends Pick<ToolContext, 'addUsage'> {
   gate: Gate;
   folder: string | undefined;
   turn: AgentTurn;

@@ -45,7 +45,7 @@ export function recordsOf(turns: readonly Turn<SentPart>[]): Recorded[] {
 /** The gate hands a part's other fields back, so this says which turn each one came from. */
 type Numbered<Part> = Part & { turn: number };
 
-export interface History {
+interface History {
   exchanges: Exchange[];
   /** The files that earlier parts and results came from, and that may not go now. */
   hidden: LeftOutPart[];

@@ -10,7 +10,7 @@ import { type Checked, checkHistory, keepCompaction, type Offer, offerOf, showUs
 /** Of a request that the server refused as too long, what the next may have. */
 const RETRY_SHARE = 0.6;
 
-export interface NextReply extends Response {
+interface NextReply extends Response {
   offer: Offer;
   /** The files that were kept out of the request. */
   hidden: LeftOutPart[];

@@ -8,7 +8,7 @@ export interface ToolLimits {
   noSubagents?: boolean;
 }
 
-export type ToolTraits = Pick<GroupedTool, 'name' | 'access' | 'kind' | 'group' | 'delegates'>;
+type ToolTraits = Pick<GroupedTool, 'name' | 'access' | 'kind' | 'group' | 'delegates'>;
 
 const PROFILES: Record<Settings['ai.agent.profile'], (tool: ToolTraits) => boolean> = {
   write: () => true,

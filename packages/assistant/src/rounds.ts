@@ -33,7 +33,7 @@ export async function hiddenSources(
   });
 }
 
-export interface Withdrawals {
+interface Withdrawals {
   /** What went with the question, and may not go now. */
   attached: readonly string[];
   hidden: ReadonlySet<string>;

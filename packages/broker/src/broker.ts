@@ -88,7 +88,7 @@ export interface Broker {
   saveEditsAtOnce(): void;
 }
 
-export interface BrokerParts {
+interface BrokerParts {
   workspace: Workspace;
   gate: Gate;
   reviews: Reviews;

@@ -47,7 +47,7 @@ export function lineEdits(before: string, after: string): LineEdit[] {
 }
 
 /** The edits are sorted and disjoint. */
-export function applyLineEdits(text: string, edits: readonly LineEdit[]): string {
+function applyLineEdits(text: string, edits: readonly LineEdit[]): string {
   const lines = splitLines(text);
   const pieces: string[] = [];
   let copied = 0;

@@ -24,7 +24,7 @@ import { createLog, type HostEvent, type HostState, type Log } from './log.ts';
 import { createRunner, type Placing, type RunnerParts } from './runner.ts';
 import { followMove, knownAfter, noteApplied, type Sighting, sightingOfSaved } from './sightings.ts';
 
-export interface ConversationParts extends RunnerParts {
+interface ConversationParts extends RunnerParts {
   broker: Broker;
 }
 

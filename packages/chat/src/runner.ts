@@ -31,7 +31,7 @@ export interface Placing {
 }
 
 /** Gives a conversation's agent one piece of work at a time. */
-export interface Runner {
+interface Runner {
   /** By turn. A turn from the saved history has none. */
   records: ReadonlyMap<number, TurnRecord>;
   /** Resolves with the turn's ending, and never rejects. */

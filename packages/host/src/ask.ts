@@ -8,7 +8,7 @@ import { externalAgentsPart } from './parts/external-agent.ts';
 import { gatePart } from './parts/gate.ts';
 import { workspacePart } from './parts/workspace.ts';
 
-export interface Asking {
+interface Asking {
   question: string;
   /** Absolute paths. */
   files: string[];

@@ -31,7 +31,7 @@ export interface HostContext extends HostOptions {
   onDispose(cleanUp: () => void | Promise<void>): void;
 }
 
-export interface OwnedContext {
+interface OwnedContext {
   context: HostContext;
   dispose(): Promise<void>;
 }

@@ -4,7 +4,7 @@ import { createHost, type Host, type HostWiring } from './host.ts';
 import type { Platform } from './platform.ts';
 import { serveChannel } from './rpc/connection.ts';
 
-export interface PoolOptions {
+interface PoolOptions {
   platform: Platform;
   userDataDir: string;
   /** How long a host outlives its last connection, so that a reload or a reconnect finds it as it was. */

@@ -26,7 +26,7 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-export interface ConnectionOptions {
+interface ConnectionOptions {
   definition: Definition;
   launch: Launch;
   processes: Processes;

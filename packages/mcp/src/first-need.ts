@@ -5,13 +5,13 @@ import type { Editing } from './editing.ts';
 import type { Server } from './server.ts';
 import type { Servers, Survey } from './servers.ts';
 
-export interface NeedOptions {
+interface NeedOptions {
   servers: Servers;
   approvals: Approvals;
   editing: Editing;
 }
 
-export interface Started {
+interface Started {
   running: Server[];
   /** A sentence about each server that should be running and isn't. */
   missing: string[];

@@ -28,7 +28,7 @@ const promptSchema = z.object({
 const resourceSchema = z.object({ name: z.string(), description: words, uri: words, uriTemplate: words });
 
 export type ListedPrompt = z.infer<typeof promptSchema>;
-export type ListedResource = z.infer<typeof resourceSchema>;
+type ListedResource = z.infer<typeof resourceSchema>;
 
 export interface Listing {
   tools: ListedTool[];

@@ -6,7 +6,7 @@ import type { CommandResult } from './api.ts';
 import type { Plugins } from './plugins.ts';
 import { pluginFailed } from './running.ts';
 
-export interface CommandOptions {
+interface CommandOptions {
   plugins: Plugins;
   gate: Gate;
   /** The open folder, if it is trusted. */

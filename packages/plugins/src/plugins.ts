@@ -4,7 +4,7 @@ import { createQueue, explained, toContractPath } from '@codalus/system';
 import { findInstalled, type Installed } from './manifest.ts';
 import { createUsable, type RunningOptions, type Usable } from './running.ts';
 
-export interface PluginsOptions extends Omit<RunningOptions, 'onChanged'> {
+interface PluginsOptions extends Omit<RunningOptions, 'onChanged'> {
   userDataDir: string;
 }
 

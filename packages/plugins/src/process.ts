@@ -4,7 +4,7 @@ import { parseObject } from '@codalus/providers';
 import { type Processes, readLines, workerProgram } from '@codalus/system';
 import { type FromPlugin, MARK, type Task, type ToPlugin } from './runner/messages.ts';
 
-export interface ProcessOptions {
+interface ProcessOptions {
   processes: Processes;
   folder: string;
   log(text: string): void;

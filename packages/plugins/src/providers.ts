@@ -5,7 +5,7 @@ import type { Piece, PluginModel, Request } from './api.ts';
 import type { Plugins } from './plugins.ts';
 import { pluginFailed, type Usable } from './running.ts';
 
-export interface ProviderOptions {
+interface ProviderOptions {
   plugins: Plugins;
   settings(): Settings;
   /** Rejects while AI is off. */

@@ -5,7 +5,7 @@ import type { Provider } from './catalogue.ts';
 import { type Circumstances, connectionFailure, explain, providerError, ServerFailure } from './failures.ts';
 
 /** A provider, with what it takes to reach it. */
-export interface Connection {
+interface Connection {
   provider: Provider;
   key: string | undefined;
   userAgent: string;
@@ -45,7 +45,7 @@ export const SDK_OPTIONS = { apiKey: 'unused', maxRetries: 0, timeout: 2 ** 31 -
 /** Past the longest answer streamed a token at a time, and past any picture. */
 const LARGEST_REPLY = 200_000_000;
 
-export function baseOf(endpoint: string): string {
+function baseOf(endpoint: string): string {
   const { origin, pathname } = new URL(endpoint);
   const path = pathname
     .replace(/\/+/g, '/')

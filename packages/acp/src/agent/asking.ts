@@ -6,7 +6,7 @@ import type { AgentParts } from './parts.ts';
 import { blocksOf, isCommand, recapOf, textsOf } from './prompt.ts';
 import type { Run } from './run.ts';
 
-export interface Asking {
+interface Asking {
   run: Run;
   turn: AgentTurn;
   prompt: Prompt;

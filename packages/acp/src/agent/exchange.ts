@@ -25,7 +25,7 @@ export interface Tally {
   endsInMessage?: boolean;
 }
 
-export interface ExchangeOptions {
+interface ExchangeOptions {
   turn: AgentTurn;
   folder: string;
   tally: Tally;

@@ -36,7 +36,7 @@ export function isCommand({ options }: Run, { question }: AgentTurn): boolean {
   return options.offer().commands.some(({ name }) => name === typed);
 }
 
-export interface Telling {
+interface Telling {
   prompt: Prompt;
   recap?: Cleared;
   /** An earlier process of the agent was working on this question. */

@@ -31,7 +31,7 @@ interface Shown {
   timer?: NodeJS.Timeout;
 }
 
-export interface StepsOptions {
+interface StepsOptions {
   folder: string;
   newId(): string;
   emit(update: AgentUpdate): void;

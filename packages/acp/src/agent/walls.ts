@@ -6,7 +6,7 @@ import { modeOption } from './options.ts';
 import type { AgentParts } from './parts.ts';
 
 /** Decides what one conversation's agent may do by itself. */
-export interface Walls {
+interface Walls {
   /** `options` are the session's, once there has been one. It asks the user nothing. */
   plan(definition: AgentDefinition, options?: readonly AgentOption[]): Promise<WallPlan>;
   /** Asks for the consent that the plan lacks. Rejects if the user gives none. */
@@ -23,7 +23,7 @@ export interface WallPlan {
 }
 
 /** Undefined for an agent whose ways the catalogue doesn't tell. */
-export function asksFirst({ known }: AgentDefinition, options?: readonly AgentOption[]): boolean | undefined {
+function asksFirst({ known }: AgentDefinition, options?: readonly AgentOption[]): boolean | undefined {
   if (!known?.behaviour) return undefined;
   const { asksIn } = known.behaviour;
   // Copilot has a switch beside its modes.

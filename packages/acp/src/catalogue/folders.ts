@@ -7,7 +7,7 @@ import { type Environment, resolveLinks, toContractPath } from '@codalus/system'
 import type { AgentDefinition } from './entries.ts';
 import type { AgentFolder } from './known-agent.ts';
 
-export interface OwnFolders {
+interface OwnFolders {
   writable: string[];
   readOnly: string[];
 }

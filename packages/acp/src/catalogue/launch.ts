@@ -19,7 +19,7 @@ export interface LaunchOptions extends DownloadOptions {
   credentials: Credentials;
 }
 
-export interface AgentProgram {
+interface AgentProgram {
   /** It starts in an empty folder of Codalus's, where no repository's `.npmrc` or `node_modules` decides what runs. */
   command: Command;
   /** The values of the entry's `secretEnv`. */

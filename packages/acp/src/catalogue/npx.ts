@@ -7,7 +7,7 @@ import semver from 'semver';
 import * as z from 'zod';
 
 /** `npx -y NAME@VERSION ARGS…` */
-export interface NpxCall {
+interface NpxCall {
   spec: string;
   name: string;
   version?: string;
@@ -15,7 +15,7 @@ export interface NpxCall {
 }
 
 /** A package that npx has downloaded. */
-export interface Download {
+interface Download {
   /** The `node_modules` that holds it and its dependencies. */
   modules: string;
   /** The package's command. */

@@ -2,7 +2,7 @@ import { type AnyMessage, DEFAULT_MAX_MESSAGE_BYTES, type Stream } from '@agentc
 import type { RunningProcess } from '@codalus/system';
 import { readLines } from '@codalus/system';
 
-export interface Strays {
+interface Strays {
   /** A line of standard output that is no message. */
   onText(text: string): void;
   onTooLong(): void;

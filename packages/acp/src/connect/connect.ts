@@ -18,7 +18,7 @@ import { survey } from './requirements.ts';
 import { createTrial, withAgent } from './trial.ts';
 import { entryFor, shown, waysOf } from './ways.ts';
 
-export interface Connect {
+interface Connect {
   install(target: ConnectTarget & { option: string }, job: Job): Promise<void>;
   ways(target: ConnectTarget & { turnOn?: boolean }, signal: AbortSignal): Promise<SignInWay[]>;
   test(attempt: ConnectAttempt, job: Job): Promise<ConnectOutcome>;

@@ -6,7 +6,7 @@ import type { ConnectParts } from './parts.ts';
 import { withAgent } from './trial.ts';
 import { commandLineOf } from './ways.ts';
 
-export interface Warned {
+interface Warned {
   warning?: string;
 }
 

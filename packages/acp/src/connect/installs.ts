@@ -13,7 +13,7 @@ import { downloadNode, type NodeRelease, nodeRelease } from './node-download.ts'
 import { badEnding, type ConnectParts, createTranscript, type Job, runInTerminal, throwIfCancelled } from './parts.ts';
 import { answerOf, type Survey } from './requirements.ts';
 
-export interface Install extends InstallOption {
+interface Install extends InstallOption {
   invocation?: Invocation;
   release?: NodeRelease;
   /** Where it puts its programs. */

@@ -32,7 +32,7 @@ export interface Job {
 }
 
 /** What programs have printed during a job, without the keys that they were given. */
-export interface Transcript {
+interface Transcript {
   append(text: string): void;
   text(): string;
   hide(secrets: readonly string[]): void;

@@ -10,11 +10,11 @@ import { survey } from './requirements.ts';
 import { shown, type Way, waysOf } from './ways.ts';
 
 /** The test's part of an outcome. */
-export type Verdict =
+type Verdict =
   { result: 'passed'; confirmed: boolean; account?: string } | Extract<ConnectOutcome, { result: 'failed' }>;
 
 /** An agent in the empty folder, with no workspace and no prompt. All that it asks of the IDE is refused. */
-export interface Trial {
+interface Trial {
   /** Ends the last start first. */
   start(): Promise<AgentProcess>;
   test(wayId: string): Promise<Verdict>;

@@ -12,7 +12,7 @@ import {
   type Turn,
 } from '@codalus/protocol';
 
-export interface Showing {
+interface Showing {
   folder: string;
   /** The client shows notices apart from the answer. */
   takesNotices: boolean;

@@ -6,7 +6,7 @@ import { CodalusError, type Diagnostic } from '@codalus/protocol';
 import { type Action, joinContexts } from './action.ts';
 import { clearRange, placeRewrite, rewriteIn } from './rewrite.ts';
 
-export interface FixInput {
+interface FixInput {
   path: string;
   /** Counted from 1. */
   line: number;

@@ -11,7 +11,7 @@ import { defineTool } from '../tools/define.ts';
 import { onRequest, type ToolGroup } from '../tools/on-request.ts';
 import type { Shelves } from './shelves.ts';
 
-export interface HarnessParts {
+interface HarnessParts {
   folder: string;
   gate: Gate;
   approvals: Approvals;

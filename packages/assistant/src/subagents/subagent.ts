@@ -27,7 +27,7 @@ export interface Subagent {
 
 export type OwnParts = Required<Pick<AssistantParts, 'tools' | 'instructions' | 'maxSteps' | 'mayGoOn'>>;
 
-export interface SubagentParts {
+interface SubagentParts {
   name: string;
   writes: boolean;
   parent: Conversation;

@@ -2,7 +2,7 @@ import type { Conversation, ToolContext } from '@codalus/chat';
 import { asName, CodalusError, createEmitter, type Settings, type Subscribe } from '@codalus/protocol';
 import { createSubagent, type OwnParts, type Subagent } from './subagent.ts';
 
-export interface TeamParts {
+interface TeamParts {
   settings(): Settings;
   /** Throws when it has ended. */
   conversation(id: string): Conversation;

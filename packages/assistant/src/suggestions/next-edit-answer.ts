@@ -4,7 +4,7 @@ import { findLines, fitLines, normalised } from '../tools/edits/matching.ts';
 import type { RecentEdit } from './edit-history.ts';
 import { lineAt } from './request.ts';
 
-export interface Proposal {
+interface Proposal {
   old: string[];
   lines: string[];
 }

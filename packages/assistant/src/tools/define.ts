@@ -2,7 +2,7 @@ import type { Tool, ToolContext, ToolOutput } from '@codalus/chat';
 import { CodalusError, type StepFace } from '@codalus/protocol';
 import * as z from 'zod';
 
-export interface ToolDeclaration<Input> extends Omit<Tool, 'parameters' | 'describe' | 'run'> {
+interface ToolDeclaration<Input> extends Omit<Tool, 'parameters' | 'describe' | 'run'> {
   input: z.ZodType<Input>;
   describe?(input: Input): Pick<StepFace, 'target' | 'locations'>;
   run(input: Input, context: ToolContext): Promise<ToolOutput>;

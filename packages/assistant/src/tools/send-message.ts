@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { defineTool } from './define.ts';
 import { onRequest, type ToolGroup } from './on-request.ts';
 
-export interface Messaging {
+interface Messaging {
   gate: Gate;
   turnsOf(conversation: string): readonly Turn[];
   /** Rejects when it can't be delivered. */

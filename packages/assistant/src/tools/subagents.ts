@@ -8,7 +8,7 @@ import type { TeamOf } from '../subagents/team.ts';
 import { defineTool } from './define.ts';
 import { onRequest } from './on-request.ts';
 
-export interface Delegating extends Reporting {
+interface Delegating extends Reporting {
   teamOf: TeamOf;
 }
 

@@ -4,7 +4,7 @@ import type { DiskChange } from './baseline.ts';
 import type { TurnKey } from './types.ts';
 
 /** The programs that stay alive between questions, while the user works in the folder too. */
-export interface Lingering {
+interface Lingering {
   add(turn: () => TurnKey): Dispose;
   turns(): TurnKey[];
   /** Runs a scan, and gives with its changes those of them that such a program may have made. */

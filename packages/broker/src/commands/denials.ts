@@ -35,7 +35,7 @@ function fixFor({ kind, target, setting }: Denial): string {
   return `Let commands ${setting === 'ai.sandbox.readableFolders' ? 'read' : 'read and write'} in ${target}`;
 }
 
-export interface Blocked extends Pick<Grant, 'neverSent'> {
+interface Blocked extends Pick<Grant, 'neverSent'> {
   command: string;
   denials: Denial[];
   /** What was blocked and can't be allowed. */

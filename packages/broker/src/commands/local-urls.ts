@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 
-export interface LocalAddress {
+interface LocalAddress {
   scheme: string;
   port: number;
 }

@@ -41,7 +41,7 @@ async function pathsIn(command: string, folder: string): Promise<string[]> {
     .slice(0, MOST_PATHS);
 }
 
-export interface NamedFile {
+interface NamedFile {
   path: string;
   /** Line by line. `sed -n` or `cut` prints one without the name or header that gives it away. */
   secrets: string[];

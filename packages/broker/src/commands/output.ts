@@ -10,7 +10,7 @@ const LIVE_MILLISECONDS = 400;
 const CUT_LINE = /^\[(\d+) characters left out\]$/m;
 
 /** A program's two streams as one text, in bounded memory. */
-export interface Transcript {
+interface Transcript {
   append(text: string, stream: 'stdout' | 'stderr'): void;
   /** Whole lines only: an unfinished one may end in half a secret. */
   lines(): string;
@@ -58,7 +58,7 @@ export function cutForModel({ text, dropped }: CommandOutput): string {
   return cut.text().replace(CUT_LINE, (_line, count) => `[${Number(count) + dropped} characters left out]`);
 }
 
-export interface LiveOutput {
+interface LiveOutput {
   changed(): void;
   close(): void;
 }

@@ -21,7 +21,7 @@ export interface AppliedFile extends ChangedFile {
   hunks?: (Hunk & { applied: boolean })[];
 }
 
-export interface Application extends EditParts {
+interface Application extends EditParts {
   /** Where the change is recorded, if an agent made it. */
   record?: { checkpoints: ChangeHistory; turn: TurnKey };
   /** There is no editor to leave a change unsaved in. */

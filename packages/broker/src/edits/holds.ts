@@ -15,7 +15,7 @@ export interface HeldFile {
 }
 
 /** Keeps every other agent off the files that a subagent is changing, so that none undoes its work half way. */
-export interface Holds {
+interface Holds {
   /** Throws if another holds one of the paths. With `until`, they are held till then, or till the result is called. */
   take(turn: TurnKey, paths: readonly string[], until?: AbortSignal): Promise<() => void>;
   /** What others hold now. */

@@ -6,7 +6,7 @@ import { autoCharacters, isSummarised } from './detail.ts';
 import { folderLabel, gatherFolder } from './folders.ts';
 
 /** What the user attaches by hand. When one can't be had, it is left out and named, and the question still goes. */
-export type Mention = Extract<ContextRequest, { kind: 'file' | 'folder' | 'symbol' | 'upload' | 'resource' | 'diff' }>;
+type Mention = Extract<ContextRequest, { kind: 'file' | 'folder' | 'symbol' | 'upload' | 'resource' | 'diff' }>;
 
 type Of<Kind extends Mention['kind']> = Extract<Mention, { kind: Kind }>;
 

@@ -4,7 +4,7 @@ import type { Rules } from './rule-files.ts';
 import type { Skill } from './skills.ts';
 
 /** Every text in it has passed the gate. */
-export interface Material {
+interface Material {
   rules: Rules[];
   conversationRules: string;
   invoked: Skill[];

@@ -1,6 +1,6 @@
 import { CodalusError, messageOf } from '@codalus/protocol';
 
-export interface Matter {
+interface Matter {
   /** By their names in lower case. */
   fields: Record<string, unknown>;
   body: string;

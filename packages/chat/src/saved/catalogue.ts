@@ -4,7 +4,7 @@ import { parseConversation } from './format.ts';
 import type { SavedFile, Store } from './store.ts';
 
 /** What a list shows of a conversation, and what a search looks through. */
-export interface Listing {
+interface Listing {
   summary: Pick<ConversationSummary, 'id' | 'title' | 'agent' | 'time' | 'questions'>;
   text?: string;
 }

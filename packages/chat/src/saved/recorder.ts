@@ -8,7 +8,7 @@ import { createGrowingText, type GrowingText } from './growing-text.ts';
 import { redactEvent } from './redaction.ts';
 import type { Place, Store } from './store.ts';
 
-export interface RecorderParts {
+interface RecorderParts {
   store: Store;
   gate: Gate;
   isOn(): boolean;

@@ -7,7 +7,7 @@ interface Texts {
 }
 
 /** The changes that wait in a tab. They aren't reviews: a dialog would cover the terminal, which asks too. */
-export interface Diffs {
+interface Diffs {
   /** Whether the user accepted it. Aborting withdraws it. */
   ask(diff: Omit<ClaudeDiff, 'id'>, texts: Texts, signal: AbortSignal): Promise<boolean>;
   all(): ClaudeDiff[];

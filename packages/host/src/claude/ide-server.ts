@@ -10,7 +10,7 @@ import { writeLockFile } from './lock-file.ts';
 import { type Selection, selectionNow } from './reading.ts';
 import { claudeTools } from './tools.ts';
 
-export interface IdeServer {
+interface IdeServer {
   state(): Pick<ClaudeStatus, 'port' | 'problem' | 'clients'>;
   /** Starts or stops it, as the settings say now. It never rejects. */
   follow(): Promise<void>;

@@ -10,7 +10,7 @@ import {
 } from '@codalus/testkit';
 import { expect, onTestFinished, vi } from 'vitest';
 
-export interface ChatOptions extends TestHostOptions {
+interface ChatOptions extends TestHostOptions {
   /** Added to the agent's entry. */
   entry?: Record<string, unknown>;
   /** Leaves the consent for the test to answer. */

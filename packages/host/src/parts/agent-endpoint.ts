@@ -1,7 +1,7 @@
 import { runtimeFiles } from '@codalus/system';
 import type { HostContext } from '../context.ts';
 
-export interface AgentChat {
+interface AgentChat {
   /** The agent's name, for the log and for approvals. */
   agent: string;
   conversation: string;
@@ -14,7 +14,7 @@ export interface AgentChat {
 type Pairs = { name: string; value: string }[];
 
 /** The IDE's tools for one external agent, in the two forms that ACP's `session/new` takes. */
-export interface AgentEndpoint {
+interface AgentEndpoint {
   http: { type: 'http'; name: string; url: string; headers: Pairs };
   stdio: { name: string; command: string; args: string[]; env: Pairs };
   /** What a sandbox must show for `stdio` to run. */

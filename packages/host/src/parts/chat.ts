@@ -24,7 +24,7 @@ export interface ConversationStart {
   assistant?: Partial<AssistantParts>;
 }
 
-export interface Chat {
+interface Chat {
   /** It is in no list and in no file. The caller disposes of it. */
   startConversation(limits?: ToolLimits, start?: ConversationStart): Conversation;
   /** Any that was started here. Throws when it has ended. */

@@ -12,7 +12,7 @@ interface Started {
   dispose(): Promise<void>;
 }
 
-export interface ToolCaller extends Started {
+interface ToolCaller extends Started {
   /** What the window was asked, in order. */
   asked: Approval[];
   /** What the steps showed while they ran. */

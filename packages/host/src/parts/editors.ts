@@ -3,7 +3,7 @@ import type { EditorReport } from '@codalus/protocol';
 import type { HostContext } from '../context.ts';
 import { launchPart } from './launch.ts';
 
-export interface Editors {
+interface Editors {
   /** What the window that last had the focus has open. Nothing when no window answers. */
   ask(): Promise<EditorReport | undefined>;
   hear(id: string, report: EditorReport): void;

@@ -2,7 +2,7 @@ import type { Supervisor } from '@codalus/acp/agent';
 import type { Agent } from '@codalus/chat';
 import type { HostContext } from '../context.ts';
 
-export interface ExternalAgents {
+interface ExternalAgents {
   /** By conversation. Each loads on its first use. */
   open: Map<string, () => Promise<Supervisor>>;
   /** Set by `codalus ask`, before it starts an agent. */

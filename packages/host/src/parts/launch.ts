@@ -2,7 +2,7 @@ import type { FileTarget } from '@codalus/protocol';
 import type { Connection } from '../service.ts';
 
 /** Gets the files named on a command line to one window. */
-export interface Launch {
+interface Launch {
   offer(files: FileTarget[]): void;
   /** Notes that this window now listens, and returns the files that were waiting for one. */
   windowStarted(connection: Connection): FileTarget[];

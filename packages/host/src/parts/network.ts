@@ -4,7 +4,7 @@ import type { HostContext } from '../context.ts';
 import { workspacePart } from './workspace.ts';
 
 /** The one policy for what Codalus itself connects to: loopback, and the hosts that the user has agreed to. */
-export interface Networks {
+interface Networks {
   for(purpose: RefusedHost['purpose']): Network;
   allows(host: string): boolean;
   lastRefused(): string | undefined;

@@ -2,7 +2,7 @@ import { OUTPUT_LIMIT_CHARACTERS } from '@codalus/protocol';
 import type { HostContext } from '../context.ts';
 
 /** The text behind the Output panel. It lives in memory only. */
-export interface Output {
+interface Output {
   append(channel: string, text: string): void;
   clear(channel: string): void;
   read(channel: string): string;

@@ -14,17 +14,17 @@ import type { HostContext } from '../context.ts';
 import { processesPart } from './processes.ts';
 import { sandboxPart } from './sandbox.ts';
 
-export interface TestSandboxOptions extends TestHostOptions {
+interface TestSandboxOptions extends TestHostOptions {
   home?: Files;
   variables?: Record<string, string>;
 }
 
-export interface Started {
+interface Started {
   box: Sandboxed;
   ended: Promise<RunResult>;
 }
 
-export interface TestSandbox {
+interface TestSandbox {
   sandbox: Sandbox;
   context: HostContext;
   folder: string;

@@ -14,7 +14,7 @@ import { sourcesPart } from './sources.ts';
 import { teamToolsPart } from './subagents.ts';
 import { workspacePart } from './workspace.ts';
 
-export interface Tools {
+interface Tools {
   /** Codalus's own tools, in a fixed order, switched off or not. Listing them starts nothing. */
   builtIn: Tool[];
   /** The tools of the user's MCP servers, which this starts. `tell` gives the user a notice, once a turn. */

@@ -1,7 +1,7 @@
 import { lstat, readdir } from 'node:fs/promises';
 import { joinPath } from '@codalus/protocol';
 
-export interface Written {
+interface Written {
   /** When each was last written, in milliseconds since 1970. */
   files: Map<string, number>;
   /** False when the folder is too large, or a part of it couldn't be read. */

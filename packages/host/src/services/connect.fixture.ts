@@ -5,7 +5,7 @@ import { knownAgents } from '@codalus/acp/catalogue';
 import { type AgentScript, type ScriptedAgent, scratchFolder, scriptedAgent, writeFiles } from '@codalus/testkit';
 
 /** A `PATH` of shell scripts, on which every agent of the catalogue is the scripted one. */
-export interface PretendMachine {
+interface PretendMachine {
   agent: ScriptedAgent;
   /** The only folder on the `PATH`. */
   bin: string;

@@ -8,7 +8,7 @@ const PATIENT = { timeout: 60_000, interval: 10 };
 /** Such as `['a.js', 3]` or `['a.js', 3, { condition: 'n > 1' }]`. */
 type Spot = [string, number, Partial<Breakpoint>?];
 
-export interface DebugHost extends TestHost {
+interface DebugHost extends TestHost {
   path(name: string): string;
   breakpointsAt(...spots: Spot[]): Breakpoint[];
   /** Starts a file, or the named configuration when `what` has no dot. */

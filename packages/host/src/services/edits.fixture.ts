@@ -6,13 +6,13 @@ import type { Documents } from '@codalus/workspace';
 import { expect } from 'vitest';
 import { workspacePart } from '../parts/workspace.ts';
 
-export interface Answer {
+interface Answer {
   apply?: boolean;
   skipped?: Skip[];
   note?: string;
 }
 
-export interface Editor extends TestAgent {
+interface Editor extends TestAgent {
   documents: Documents;
   conversation: string;
   path(name: string): string;

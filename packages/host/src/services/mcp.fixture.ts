@@ -79,7 +79,7 @@ export async function listen(listener: RequestListener): Promise<string> {
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
-export interface McpHost extends TestHost {
+interface McpHost extends TestHost {
   asked: Approval[];
   notices: string[];
   /** What the user answers. With `wait` the request stays open. */

@@ -5,7 +5,7 @@ import { outputPart } from '../parts/output.ts';
 import { workspacePart } from '../parts/workspace.ts';
 import type { Topics } from './registry.ts';
 
-export interface Listening {
+interface Listening {
   folder: string;
   /** Names it in a message about its failure. */
   what: string;

@@ -8,7 +8,7 @@ import { workspacePart } from '../parts/workspace.ts';
 import { filesNamedIn } from './named-files.ts';
 
 /** What a model may be told of a failed test. It has yet to pass the gate, which redacts it. */
-export interface Briefing {
+interface Briefing {
   /** Where it is, what it is called, and each failure's message and values. */
   failure: string;
   /** Each names its file. Those in dependencies are gone already. */

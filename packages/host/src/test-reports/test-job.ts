@@ -9,7 +9,7 @@ import { gatePart } from '../parts/gate.ts';
 import { testsPart } from '../parts/tests.ts';
 import { briefOn } from './test-briefing.ts';
 
-export interface TestJobRequest {
+interface TestJobRequest {
   path?: string;
   name?: string;
   failed?: boolean;

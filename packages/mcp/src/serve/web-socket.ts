@@ -7,7 +7,7 @@ import { JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { createToolServer, type Toolset } from './tool-server.ts';
 
-export interface WebSocketOptions {
+interface WebSocketOptions {
   /** The request header that holds the token, in lower case. */
   header: string;
   /** Asked once for each client. Its calls are aborted when it leaves. */

@@ -11,7 +11,7 @@ import type { Address } from '../config/launch.ts';
 import { checkNamedAddress, fetchFor } from './remote.ts';
 import type { TokenStore } from './tokens.ts';
 
-export interface SignInOptions {
+interface SignInOptions {
   entry: McpServerEntry;
   address: Address;
   network: Network;

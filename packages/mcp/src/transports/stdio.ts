@@ -4,12 +4,12 @@ import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/sdk/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 
-export interface ProgramTransport extends Transport {
+interface ProgramTransport extends Transport {
   /** Why the program is gone, unless `close` ended it. */
   ending(): string | undefined;
 }
 
-export interface ProgramOptions {
+interface ProgramOptions {
   processes: Processes;
   log(text: string): void;
 }

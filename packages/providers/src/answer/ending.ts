@@ -5,7 +5,7 @@ import { type Prompt, packReplay, textOf } from '../history.ts';
 import { parseObject } from '../json.ts';
 import type { ModelEvent, ToolCall } from '../model.ts';
 
-export interface Answer {
+interface Answer {
   model: string;
   author: string;
   prompt: Prompt;

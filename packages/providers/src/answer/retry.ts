@@ -15,7 +15,7 @@ function requestedWait(retryAfter: string): number {
  * How long to wait before trying again, or undefined to give up. Only a busy server is tried again: after a broken
  * connection a slow model would start all over, and the user would pay twice.
  */
-export function retryDelay(error: unknown, explained: CodalusError, retries: number): number | undefined {
+function retryDelay(error: unknown, explained: CodalusError, retries: number): number | undefined {
   if (retries >= MOST_RETRIES || !(error instanceof ServerFailure) || error.status === 504) return undefined;
   if (explained.code !== 'rate-limited' && explained.code !== 'overloaded') return undefined;
   const requested = error.retryAfter ? requestedWait(error.retryAfter) : Number.NaN;

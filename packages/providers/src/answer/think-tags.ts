@@ -3,7 +3,7 @@ import type { ModelEvent } from '../model.ts';
 export type TextEvent = Extract<ModelEvent, { type: 'text' | 'reasoning' | 'text-was-reasoning' }>;
 
 /** Splits the reasoning that some models write at the start of their text from the answer that follows. */
-export interface ThinkTagSplitter {
+interface ThinkTagSplitter {
   push(text: string): TextEvent[];
   /** The server sends reasoning by itself, so a closing tag in the text is just text. */
   reasoningIsSeparate(): void;

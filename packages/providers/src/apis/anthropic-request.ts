@@ -78,7 +78,7 @@ function messagesOf({ turns }: Prompt, withThinking: boolean): Message[] {
   return messages;
 }
 
-export interface RequestChoices {
+interface RequestChoices {
   model: string;
   maxOutputTokens: number;
   quirks: Set<string>;

@@ -7,7 +7,7 @@ import { fetchFile } from './files.ts';
 import * as gemini from './gemini.ts';
 import * as openAi from './openai.ts';
 
-export interface MediaSource extends Pick<Answerer, 'model' | 'openExchange'> {
+interface MediaSource extends Pick<Answerer, 'model' | 'openExchange'> {
   api: string;
   kind: MediaKind;
 }

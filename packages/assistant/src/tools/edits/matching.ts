@@ -131,7 +131,7 @@ function lineNumbers(text: string, offsets: readonly number[]): number[] {
   });
 }
 
-export interface Replacement {
+interface Replacement {
   oldText: string;
   newText: string;
   /** Replaces every exact match, where otherwise there must be just one. */
