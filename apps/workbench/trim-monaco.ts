@@ -1,5 +1,6 @@
 // Monaco imports, at start, parts that Codalus never runs or needs only later. These edits to its modules leave them
-// out of the first script. An edit that no longer fits, after an upgrade, fails the build.
+// out of the first script, and take work out of a key's way. An edit that no longer fits, after an upgrade, fails the build.
+import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vite';
 
 type Edit = [find: string | RegExp, replacement: string];
@@ -69,6 +70,33 @@ const EDITS: Record<string, Edit[]> = {
   ],
 };
 
+const UNTIMED: Edit = [/\binputLatency\.\w+\(\)/g, 'undefined'];
+const AFTER_KEY = JSON.stringify(fileURLToPath(new URL('./src/core/after-key.ts', import.meta.url)));
+
+const TYPING_EDITS: Record<string, Edit[]> = {
+  // Each key is timed for VS Code's telemetry.
+  'editor/browser/view.js': [...(EDITS['editor/browser/view.js'] ?? []), UNTIMED],
+  'editor/browser/controller/editContext/native/nativeEditContext.js': [UNTIMED],
+  'editor/browser/controller/editContext/textArea/textAreaEditContextInput.js': [UNTIMED],
+
+  // The list of completions hears of a key once the key is drawn.
+  'editor/contrib/suggest/browser/suggestModel.js': [
+    [/^/, `import { afterKey } from ${AFTER_KEY};`],
+    ['this._onCursorChange(e);', 'afterKey(() => this._onCursorChange(e));'],
+    [
+      /if \(!editorIsComposing && (this._triggerState !== undefined)\) \{\s+(this._refilterCompletionItems\(\));/,
+      'if (!editorIsComposing) { afterKey(() => $1 && $2);',
+    ],
+    ['onDidType(checkTriggerCharacter)', 'onDidType((text) => afterKey(() => checkTriggerCharacter(text)))'],
+  ],
+
+  // The list's status bar is hidden, and would be built again for every key.
+  'editor/contrib/suggest/browser/suggestWidget.js': [['this._status.show();', '']],
+
+  // Columns of plain text are counted, not measured, as in VS Code's own app. Monaco checks the font, and falls back.
+  'editor/browser/viewParts/viewLines/viewLine.js': [['isLinux || isFirefox', 'isFirefox']],
+};
+
 const NO_ICONS: Edit = [/^ +\w+: register\(.*$/gm, ''];
 
 /** A worker draws no icons. */
@@ -92,7 +120,7 @@ function withoutDescriptions(path: string, code: string): string {
 }
 
 export function trimMonaco(target: 'page' | 'worker'): Plugin {
-  const edits = target === 'page' ? EDITS : WORKER_EDITS;
+  const edits = target === 'page' ? { ...EDITS, ...TYPING_EDITS } : WORKER_EDITS;
   return {
     name: 'trim-monaco',
     transform: {

@@ -1,6 +1,7 @@
 import { createEffect, createMemo, createSignal, onCleanup } from 'solid-js';
 import { editorCommand } from '../editors/editor-command.ts';
 import { monaco } from '../editors/monaco.ts';
+import { drawKeysFirst } from './after-key.ts';
 import { attempt, type Command, canRun, findCommand } from './commands.ts';
 import { contributed } from './feature.ts';
 import { normaliseKeys, strokeOf } from './key-names.ts';
@@ -90,6 +91,7 @@ export function listenForKeys(): void {
     if (match?.keys === pressed) void attempt(() => match.command.run());
   };
 
+  drawKeysFirst();
   window.addEventListener('keydown', onKey, true);
   window.addEventListener('blur', () => setPendingChord(undefined));
 }

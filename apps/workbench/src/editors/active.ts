@@ -1,4 +1,5 @@
 import { createSignal } from 'solid-js';
+import { afterKey } from '../core/after-key.ts';
 import type { monaco } from './monaco.ts';
 import type { Replica } from './replica.ts';
 import { activeGroup, activeTab, replicaOf } from './tabs.ts';
@@ -19,7 +20,7 @@ export function clearGroupEditor(groupId: string, editor: CodeEditor): void {
 }
 
 export function noteSelectionChange(): void {
-  setMoves((count) => count + 1);
+  afterKey(() => setMoves((count) => count + 1));
 }
 
 /** Reactive: the document of the active tab. */

@@ -1,5 +1,6 @@
 import { CodalusError, codeOf, type DocumentChange, type DocumentState, type TextEdit } from '@codalus/protocol';
 import { createSignal, type Signal } from 'solid-js';
+import { afterKey } from '../core/after-key.ts';
 import { host } from '../core/host.ts';
 import { showUnlessDisconnected } from '../core/notifications.ts';
 import { monaco } from './monaco.ts';
@@ -169,7 +170,7 @@ export class Replica {
         })),
       );
       this.aheadSignal[1](true);
-      this.sendInBackground();
+      afterKey(() => this.sendInBackground());
     });
     return model;
   }

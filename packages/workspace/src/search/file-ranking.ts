@@ -20,6 +20,8 @@ export const unranked = (path: string): RankedPath => ({ path, matches: [], scor
 
 /** Only so many of the likeliest paths get the full, slower scoring. */
 const MOST_SCORED = 1500;
+/** What a match in the whole path counts, against one in the name. */
+const PATH_WEIGHT = 0.75;
 
 function charactersOf(text: string): number {
   let bits = 0;
@@ -68,12 +70,19 @@ function tierOf(path: string, word: string): number | undefined {
   return holdsInOrder(path, word, name) ? 3 : 4;
 }
 
+/** The loop over every path has a function to itself, which stays compiled from one query to the next. */
+function indexesWith(characters: number[], wanted: number): number[] {
+  const found: number[] = [];
+  for (let index = 0; index < characters.length; index++) {
+    if (((characters[index] as number) & wanted) === wanted) found.push(index);
+  }
+  return found;
+}
+
 /** The indexes of the matching paths, by tier and then by length. */
 function likeliest({ lowered, characters }: PathList, words: string[]): number[] {
-  const wanted = charactersOf(words.join(''));
   const buckets: number[][] = [];
-  for (let index = 0; index < lowered.length; index++) {
-    if (((characters[index] as number) & wanted) !== wanted) continue;
+  for (const index of indexesWith(characters, charactersOf(words.join('')))) {
     const path = lowered[index] as string;
     let tiers = 0;
     for (const word of words) tiers += tierOf(path, word) ?? Number.NaN;
@@ -98,9 +107,13 @@ export function rankPaths(list: PathList, query: string, limit: number): RankedP
     .map((path) => {
       const name = path.lastIndexOf('/') + 1;
       const byName = fuzzysort.single(query, path.slice(name));
-      const byPath = fuzzysort.single(query, path);
+      const byPath = byName && byName.score >= PATH_WEIGHT ? undefined : fuzzysort.single(query, path);
       const matches = byName?.indexes ?? byPath?.indexes.flatMap((index) => (index >= name ? index - name : []));
-      return { path, matches: [...(matches ?? [])], score: Math.max(byName?.score ?? 0, 0.75 * (byPath?.score ?? 0)) };
+      return {
+        path,
+        matches: [...(matches ?? [])],
+        score: Math.max(byName?.score ?? 0, PATH_WEIGHT * (byPath?.score ?? 0)),
+      };
     })
     .sort((a, b) => b.score - a.score || a.path.length - b.path.length || (a.path < b.path ? -1 : 1));
   // Its cache would otherwise grow with every path ever scored.
