@@ -1,6 +1,5 @@
-import { homedir } from 'node:os';
 import { CodalusError, createEmitter, displayPath, isUntitled, type Verdict } from '@codalus/protocol';
-import { type Processes, toContractPath } from '@codalus/system';
+import type { Processes } from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
 import { readAvailability } from './availability.ts';
 import type { Cleared } from './cleared.ts';
@@ -16,7 +15,6 @@ import { localTime } from './requests/request-log.ts';
 import { watchRules } from './rules/changes.ts';
 import { createFileRules, type FileRules } from './rules/file-rules.ts';
 import { createPersonalRules } from './rules/personal.ts';
-import type { UserEnvironment } from './rules/repository.ts';
 import { savedRuleFiles } from './rules/rule-files.ts';
 import { never } from './rules/survey.ts';
 import { createSurveyStarter } from './rules/versions.ts';
@@ -33,8 +31,6 @@ export interface GateOptions {
   log(text: string): void;
   /** Whether a question may come later, so that it pays to search for secret files ahead of it. */
   longLived?: boolean;
-  /** By default, this process's. */
-  user?: UserEnvironment;
 }
 
 /** Typing in a rule file is announced at most this often. */
@@ -45,8 +41,7 @@ function clearedText({ text, spans }: Redacted): ClearedText {
 }
 
 export function createGate(options: GateOptions): Gate {
-  // Git for Windows prefers HOME to the user's profile.
-  const { workspace, user = { home: toContractPath(process.env.HOME || homedir()), variables: process.env } } = options;
+  const { workspace, processes } = options;
   const closing = new AbortController();
   const changed = createEmitter();
   let announcing: NodeJS.Timeout | undefined;
@@ -70,9 +65,9 @@ export function createGate(options: GateOptions): Gate {
     return file;
   };
   const files = savedRuleFiles(workspace, readRuleFile);
-  const startSurveys = createSurveyStarter(workspace, files, readRuleFile, user);
+  const startSurveys = createSurveyStarter(workspace, files, readRuleFile, processes);
   const rules = createFileRules(workspace, files, startSurveys);
-  const secrets = createKnownSecrets(workspace, read, options.processes, (message) => log([message]));
+  const secrets = createKnownSecrets(workspace, read, processes, (message) => log([message]));
   const redactor = remembering(createRedactor(closing.signal), workspace);
   const gatherAvailability = gathered(() => readAvailability(files, workspace.folder));
   const requests = createOpenRequests(availability, workspace.trust, log);

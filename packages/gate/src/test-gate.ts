@@ -14,6 +14,7 @@ export interface TestGateOptions {
   settings?: Record<string, unknown>;
   userDataDir?: string;
   home?: Files;
+  variables?: Record<string, string>;
   trusted?: boolean;
   watch?: boolean;
 }
@@ -43,9 +44,9 @@ export async function openTestGate(options: TestGateOptions = {}): Promise<TestG
     watch: options.watch ?? false,
   });
   const lines: string[] = [];
-  const user = { home: scratchFolder(options.home), variables: { GIT_CONFIG_NOSYSTEM: '1' } };
-  const processes = createProcesses({ inherited: cleanEnvironment() });
-  const gate = createGate({ workspace, processes, user, log: (text) => lines.push(text) });
+  const variables = { HOME: scratchFolder(options.home), ...options.variables };
+  const processes = createProcesses({ inherited: cleanEnvironment(variables) });
+  const gate = createGate({ workspace, processes, log: (text) => lines.push(text) });
   onTestFinished(async () => {
     gate.dispose();
     await Promise.all([workspace.dispose(), processes.dispose()]);

@@ -37,6 +37,14 @@ test('nothing is sent while the record of accepted rules is damaged', async () =
 });
 
 describe('git', () => {
+  test("finds the global ignore file where only the shell's profile says that it is", async () => {
+    const { sent } = await openTestGate({
+      home: { '.profile': 'export XDG_CONFIG_HOME=$HOME/elsewhere\n', 'elsewhere/git/ignore': '*.private\n' },
+      variables: { SHELL: '/bin/sh', TERM: 'dumb' },
+    });
+    expect(await sent(['a.private', 'a.txt'])).toEqual(['a.txt']);
+  });
+
   test('names the pattern, its file and its line', async () => {
     const { verdict } = await openTestGate({
       files: { '.gitignore': '# built\ndist/\n', 'app/.gitignore': '*.log\n' },

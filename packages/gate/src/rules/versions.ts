@@ -1,11 +1,11 @@
+import { homedir } from 'node:os';
 import { baseName, isInside, joinPath, parentPath } from '@codalus/protocol';
-import { entryAt, resolveLinks } from '@codalus/system';
+import { entryAt, type Processes, resolveLinks, toContractPath } from '@codalus/system';
 import { type AcceptedByFolder, acceptedRulesFile, acceptedVersion, mayLoosen } from '@codalus/system/sandbox';
 import type { Workspace } from '@codalus/workspace';
 import { once } from '../once.ts';
 import type { ReadSmallFile } from '../small-files.ts';
 import { createPatternCompiler, splitPatterns } from './patterns.ts';
-import type { UserEnvironment } from './repository.ts';
 import { isRuleFile, type RuleFiles, unsavedRuleFiles, withSettingsText } from './rule-files.ts';
 import { createSurvey, type Survey } from './survey.ts';
 
@@ -60,14 +60,20 @@ export function createSurveyStarter(
   workspace: Workspace,
   onDisk: RuleFiles,
   read: ReadSmallFile,
-  user: UserEnvironment,
+  processes: Processes,
 ): StartSurveys {
   const combine = createPatternCompiler();
   const acceptedFile = acceptedRulesFile(workspace.userDataDir);
 
   return async (realRoot, saved = onDisk) => {
     if (realRoot === undefined) return async () => [];
-    const [ignoreCase, accepted] = await Promise.all([ignoresCase(realRoot), acceptedFile.read()]);
+    const [ignoreCase, accepted, variables] = await Promise.all([
+      ignoresCase(realRoot),
+      acceptedFile.read(),
+      processes.environment(),
+    ]);
+    // What git has in the user's terminal. Git for Windows prefers HOME to the user's profile.
+    const user = { home: toContractPath(variables.HOME || homedir()), variables };
     const versions = [saved];
     // A rule counts from the moment it is typed, and until its removal is saved.
     const edited = workspace.documents.unsaved().filter((path) => isRuleFile(workspace, path));
