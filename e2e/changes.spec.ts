@@ -111,4 +111,11 @@ test('Rewind takes back an edit and a command, and can be undone', async ({ open
   await review.getByRole('button', { name: 'Apply' }).click();
   await expect(chat.editor).toContainText('sum + item');
   await expect.poll(() => chat.exists('docs')).toBe(false);
+
+  await chat.button('Conversation Actions').click();
+  await page.getByRole('menuitem', { name: 'Fork' }).click();
+  await expect(card).toContainText("can't revert them, and doesn't list what its commands changed.");
+  await card.getByRole('button', { name: /^prices\.js/ }).click();
+  await expect(card).toContainText('+  return items.reduce((sum, item) => sum + item.price, 0);');
+  await expect(card.getByRole('button', { name: /Revert/ })).toHaveCount(0);
 });

@@ -1,5 +1,5 @@
 import type { Gate } from '@codalus/gate';
-import { type ConversationSummary, stepsOf } from '@codalus/protocol';
+import type { ConversationSummary } from '@codalus/protocol';
 import type { Workspace } from '@codalus/workspace';
 import type { Conversation } from '../conversation.ts';
 import type { HostState } from '../log.ts';
@@ -14,6 +14,8 @@ export interface HistoryParts {
   workspace: Workspace;
   gate: Gate;
   open: OpenConversations;
+  /** Whether the conversation has a change card. */
+  hasChanges(id: string): Promise<boolean>;
   onFailure(error: unknown): void;
 }
 
@@ -43,9 +45,10 @@ export interface History {
 
 /** Older ones are read from their files again when they are opened. */
 const KEPT_IN_MEMORY = 20;
-const CHANGING = /^(edit|delete|move|execute|other)$/;
+/** A file doesn't hold what Rewind needs, so those that changed something stay longer. */
+const KEPT_FOR_REWIND = 100;
 
-export function createHistory({ workspace, gate, open, onFailure }: HistoryParts): History {
+export function createHistory({ workspace, gate, open, hasChanges, onFailure }: HistoryParts): History {
   const store = createStore(workspace);
   const catalogue = createCatalogue(store);
   const recorders = new Map<string, Recorder>();
@@ -66,17 +69,11 @@ export function createHistory({ workspace, gate, open, onFailure }: HistoryParts
   });
 
   async function closeOldest(): Promise<void> {
+    if (!isOn()) return;
     const timeOf = (each: Conversation): number => each.state().turns.at(-1)?.time ?? Number.MAX_SAFE_INTEGER;
     const newestFirst = open.all().sort((one, other) => timeOf(other) - timeOf(one));
-    for (const each of newestFirst.slice(KEPT_IN_MEMORY)) {
-      // Its file doesn't hold what Rewind needs.
-      if (
-        each
-          .state()
-          .turns.flatMap(stepsOf)
-          .some(({ kind }) => CHANGING.test(kind))
-      )
-        continue;
+    for (const [index, each] of [...newestFirst.entries()].slice(KEPT_IN_MEMORY)) {
+      if (index < KEPT_FOR_REWIND && (await hasChanges(each.state().id))) continue;
       const recorder = recorders.get(each.state().id);
       await recorder?.flush();
       const { status, unread } = open.standing(each);

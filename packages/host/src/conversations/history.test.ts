@@ -48,7 +48,7 @@ test.each(['from the start', 'afterwards'])('saved %s, a conversation reopens wh
   const [before, lastRequest] = [await chat.state(), chat.server.chats.at(-1).body.messages];
 
   const next = await chat.restart();
-  expect(plain({ ...(await next.state()), revision: 0 })).toEqual(plain({ ...before, revision: 0 }));
+  expect(plain({ ...(await next.state()), revision: 0 })).toEqual(plain({ ...before, revision: 0, inherited: 3 }));
   expect(await next.host.chat.picture({ conversation: before.id, turn: 1, index: 0 })).toEqual(PICTURE);
   await expect(next.host.chat.whatWasSent({ conversation: before.id, turn: 1 })).rejects.toThrow('not saved');
   await next.ask('More', 'Yes.');
@@ -58,6 +58,27 @@ test.each(['from the start', 'afterwards'])('saved %s, a conversation reopens wh
   await next.host.chat.retry({ conversation: before.id, turn: 1 });
   await next.until(({ ending }) => ending);
   expect(next.server.chats[1].raw).toContain(PICTURE.data);
+});
+
+test('old conversations leave memory and can be opened again, unless they changed a file', async () => {
+  const chat = await startChat({ settings: { ...SAVING, 'ai.agent.permission': 'safe' } });
+  const { host, context } = chat;
+  const editing = await chat.id();
+  await chat.ask('Write', calls(call('write_file', { path: 'a.txt', content: 'a' })), 'Written.');
+  await host.chat.startOver();
+  const fruitless = await chat.id();
+  await chat.ask('Edit', calls(call('edit_file', { path: 'none.txt', old_text: 'a', new_text: 'b' })), 'No such file.');
+  for (let copy = 0; copy < 20; copy++) {
+    await host.chat.startOver();
+    await chat.say('Hello', 'Hello.');
+  }
+  await host.chat.startOver();
+  const { open } = await context.use(conversationsPart);
+  await eventually(() => expect(open.get(fruitless)).toBeUndefined());
+  expect((await host.changes.list({ conversation: editing })).turns).toHaveLength(1);
+  expect(open.get(editing)).toBeDefined();
+  await host.conversations.open({ id: fruitless });
+  expect(answerText((await chat.state()).turns[0])).toBe('No such file.');
 });
 
 test('the file only grows, is for this user alone, and holds no secret; nor does an export', async () => {

@@ -15,6 +15,7 @@ import { listenWhileEnabled } from '../sockets/listening.ts';
 import { announceShown } from './announcements.ts';
 import { approvalsPart } from './approvals.ts';
 import { type ConversationStart, chatPart } from './chat.ts';
+import { checkpointsPart } from './checkpoints.ts';
 import { gatePart } from './gate.ts';
 import { mayFetchMedia } from './media-hosts.ts';
 import { reviewsPart } from './reviews.ts';
@@ -37,11 +38,12 @@ export interface Conversations {
 
 /** The window's conversations. While they are saved, the folder's last one is shown first. */
 export async function conversationsPart(context: HostContext): Promise<Conversations> {
-  const [chat, approvals, workspace, gate] = await Promise.all([
+  const [chat, approvals, workspace, gate, checkpoints] = await Promise.all([
     context.use(chatPart),
     context.use(approvalsPart),
     context.use(workspacePart),
     context.use(gatePart),
+    context.use(checkpointsPart),
   ]);
   const start = (given?: ConversationStart): Conversation =>
     chat.startConversation(undefined, {
@@ -51,7 +53,12 @@ export async function conversationsPart(context: HostContext): Promise<Conversat
   const open = createOpenConversations(start());
   const onFailure = (error: unknown): void =>
     context.emit('conversations', 'saveFailed', { message: messageOf(error) });
-  const history = createHistory({ workspace, gate, open, onFailure });
+  const hasChanges = (id: string): Promise<boolean> =>
+    checkpoints.list(id).then(
+      ({ turns }) => turns.length > 0,
+      () => true,
+    );
+  const history = createHistory({ workspace, gate, open, hasChanges, onFailure });
   context.onDispose(() => history.dispose().finally(open.dispose));
   // What reads a file and then acts must not meet its like half way, or a conversation could be open twice.
   const inTurn = createQueue();
@@ -68,7 +75,8 @@ export async function conversationsPart(context: HostContext): Promise<Conversat
     return conversation;
   }
 
-  const begin = (state: HostState, from?: Saved['place']): Conversation => keep(start({ state }), from);
+  const begin = (state: HostState, from?: Saved['place']): Conversation =>
+    keep(start({ state: { ...state, inherited: state.turns.length } }), from);
   const stateOf = async (id: string): Promise<HostState> => open.get(id)?.state() ?? (await history.read(id)).state;
 
   keep(open.shown());

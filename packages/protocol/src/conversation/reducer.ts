@@ -71,6 +71,8 @@ export interface ConversationState<Part extends Attachment = Attachment> {
   title?: string;
   options: ConversationOptions;
   turns: Turn<Part>[];
+  /** How many of the turns came from a saved file or by a fork. Those have no checkpoints. */
+  inherited?: number;
   /** They go one by one as turns complete. After a stop or a failure they wait for the user. */
   queue: QueuedQuestion[];
   contextUse?: ContextUse;

@@ -1,27 +1,20 @@
 import type { TurnChanges, TurnFile } from '@codalus/protocol';
 import { count } from '@codalus/protocol';
-import { createMemo, createSignal, For, Index, type JSX, lazy, Show } from 'solid-js';
+import { createMemo, createSignal, For, type JSX, lazy, Show } from 'solid-js';
 import { Portal } from 'solid-js/web';
 import { host } from '../../core/host.ts';
 import { shortPath } from '../../core/session.ts';
 import { Icon, IconButton } from '../../ui/Icon.tsx';
-import { FileSummary, LineCounts } from '../review/FileSummary.tsx';
+import { FileSummary } from '../review/FileSummary.tsx';
+import { CardFrame } from './CardFrame.tsx';
 import { changesOf, startRestore, type TurnProps } from './state.ts';
-import './changes.css';
 
 const ChangeDialog = lazy(async () => ({ default: (await import('./ChangeDialog.tsx')).ChangeDialog }));
 
-const FIRST_ROWS = 8;
-const MORE_ROWS = 200;
 const MOST_NOTES = 3;
 const SHARED = 'A shared file changed while several agents ran programs, so any of them may have done it.';
 
 const isRevertible = (file: TurnFile): boolean => !file.unrestorable && file.reverted !== 'wholly';
-
-function totalOf(files: readonly TurnFile[]): TurnFile['lines'] {
-  const sum = (side: 'added' | 'removed'): number => files.reduce((all, { lines }) => all + (lines?.[side] ?? 0), 0);
-  return { added: sum('added'), removed: sum('removed') };
-}
 
 function notesOn({ files, problems }: TurnChanges): string[] {
   const lost = files.filter((file) => file.unrestorable);
@@ -33,7 +26,6 @@ function notesOn({ files, problems }: TurnChanges): string[] {
 }
 
 function Card(props: TurnProps & { changes: TurnChanges }): JSX.Element {
-  const [rows, setRows] = createSignal(FIRST_ROWS);
   const [opened, setOpened] = createSignal<TurnFile>();
   const files = (): TurnFile[] => props.changes.files;
   const undoable = (): string | undefined => {
@@ -46,12 +38,10 @@ function Card(props: TurnProps & { changes: TurnChanges }): JSX.Element {
     startRestore(() => host.changes.revert({ conversation: props.conversation, turn: props.turn, path, subagent }));
 
   return (
-    // biome-ignore lint/a11y/useSemanticElements: it groups results, not the fields of a form
-    <div class="change-card" role="group" aria-label="Changed files">
-      <div class="change-card-heading">
-        <span class="label">{count(files().length, 'file')} changed</span>
-        <LineCounts lines={totalOf(files())} />
-        <span class="change-card-actions">
+    <CardFrame
+      files={files()}
+      actions={
+        <>
           <Show when={undoable()}>
             <button
               type="button"
@@ -67,45 +57,35 @@ function Card(props: TurnProps & { changes: TurnChanges }): JSX.Element {
               Revert All…
             </button>
           </Show>
-        </span>
-      </div>
-      <ul>
-        <Index each={files().slice(0, rows())}>
-          {(file) => (
-            <li>
-              <button
-                type="button"
-                class="change-card-file"
-                title={`Show the changes to ${shortPath(file().path)}`}
-                onClick={() => setOpened(file())}
-              >
-                <FileSummary file={file()} />
-              </button>
-              <Show when={file().reverted}>
-                <span class="badge">{file().reverted === 'wholly' ? 'reverted' : 'partly reverted'}</span>
-              </Show>
-              <Show when={file().unrestorable}>
-                <Icon name="warning" class="tone-warning" label={`Can't be reverted: ${file().unrestorable}`} />
-              </Show>
-              <Show when={isRevertible(file())}>
-                <IconButton
-                  icon="discard"
-                  label={`Revert ${shortPath(file().path)}…`}
-                  disabled={props.busy}
-                  onClick={() => revert(file().path)}
-                />
-              </Show>
-            </li>
-          )}
-        </Index>
-        <Show when={files().length > rows()}>
-          <li>
-            <button type="button" class="change-card-file link" onClick={() => setRows(rows() + MORE_ROWS)}>
-              Show {count(files().length - rows(), 'more file')}
-            </button>
-          </li>
-        </Show>
-      </ul>
+        </>
+      }
+      row={(file) => (
+        <li>
+          <button
+            type="button"
+            class="change-card-file"
+            title={`Show the changes to ${shortPath(file().path)}`}
+            onClick={() => setOpened(file())}
+          >
+            <FileSummary file={file()} />
+          </button>
+          <Show when={file().reverted}>
+            <span class="badge">{file().reverted === 'wholly' ? 'reverted' : 'partly reverted'}</span>
+          </Show>
+          <Show when={file().unrestorable}>
+            <Icon name="warning" class="tone-warning" label={`Can't be reverted: ${file().unrestorable}`} />
+          </Show>
+          <Show when={isRevertible(file())}>
+            <IconButton
+              icon="discard"
+              label={`Revert ${shortPath(file().path)}…`}
+              disabled={props.busy}
+              onClick={() => revert(file().path)}
+            />
+          </Show>
+        </li>
+      )}
+    >
       <Show when={subagents().length > 0}>
         <ul class="change-card-subagents" aria-label="By subagent">
           <For each={subagents()}>
@@ -135,7 +115,7 @@ function Card(props: TurnProps & { changes: TurnChanges }): JSX.Element {
           </Portal>
         )}
       </Show>
-    </div>
+    </CardFrame>
   );
 }
 

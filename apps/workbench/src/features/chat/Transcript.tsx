@@ -4,6 +4,7 @@ import { Virtualizer, type VirtualizerHandle } from 'virtua/solid';
 import { Icon } from '../../ui/Icon.tsx';
 import { BetweenCard } from '../agents/BetweenCard.tsx';
 import { ChangeCard } from '../changes/ChangeCard.tsx';
+import { LoggedCard } from '../changes/LoggedCard.tsx';
 import { RewindButton } from '../changes/RewindButton.tsx';
 import { Answer } from './Answer.tsx';
 import { onAsked } from './asking.ts';
@@ -58,6 +59,7 @@ export function Transcript(props: { id: string }): JSX.Element {
   const busy = createMemo(isAnswering);
   // Turns are replaced only as one is added, so a chunk redraws nothing but its own answer.
   const turnCount = createMemo(() => conversation()?.turns.length ?? 0);
+  const inherited = createMemo(() => conversation()?.inherited ?? 0);
   const rows = createMemo(on([turnCount, unfolded], () => rowsOf(conversation()?.turns ?? [], unfolded())));
   const rowInView = createMemo(() => (follower.following() ? (rows().at(-1) ?? 0) : topRow()));
   const questions = createMemo(
@@ -121,7 +123,9 @@ export function Transcript(props: { id: string }): JSX.Element {
               </Question>
             ) : (
               <Answer turn={turn()} index={index} isLast={index === turnCount() - 1} busy={busy()}>
-                <ChangeCard conversation={props.id} turn={index} busy={busy()} />
+                <Show when={index >= inherited()} fallback={<LoggedCard turn={index} />}>
+                  <ChangeCard conversation={props.id} turn={index} busy={busy()} />
+                </Show>
                 <BetweenCard conversation={props.id} turn={index} busy={busy()} />
               </Answer>
             )}
