@@ -145,6 +145,18 @@ test('a long conversation draws only what is on screen, and follows an answer on
   for (let turn = 0; turn < 12; turn++) await chat.ask(`Question ${turn}`, paragraphs('Old', 10 + (turn % 3) * 10));
   expect(await log.getByRole('article').count()).toBeLessThan(10);
 
+  // A row above the view shrinks while the last one grows, so the list scrolls up by itself.
+  await chat.ask('One more', paragraphs('Recent', 25));
+  await expect(log.getByText('Recent 24.')).toBeInViewport();
+  await expect(log.getByText('One more')).toBeAttached();
+  await expect(log.getByText('One more')).not.toBeInViewport();
+  await log.evaluate((scroller) => {
+    scroller.querySelector('[data-row="24"]').style.height = '10px';
+    scroller.querySelector('[data-row="25"]').style.paddingTop = '400px';
+  });
+  await expect(log.getByText('Recent 24.')).toBeInViewport();
+  await expect(chat.button('Jump to Latest')).toBeHidden();
+
   const [asked, first, second] = [createHold(), createHold(), createHold()];
   server.always('Done.');
   await chat.send('A tall one', {
@@ -168,6 +180,9 @@ test('a long conversation draws only what is on screen, and follows an answer on
   await chat.button('Jump to Latest').click();
   second.release();
   await expect(log.getByText('Late 39.')).toBeInViewport();
+  // The browser has skipped the start by now, and dropped its layout.
+  await chat.answer.selectText();
+  await expect.poll(() => page.evaluate(() => String(getSelection()).match(/^\w+ \d+\.$/gm).length)).toBe(160);
   await page.reload();
   await expect(log.getByText('Late 39.')).toBeInViewport();
   await log.press('Home');

@@ -25,18 +25,19 @@ export function createFollower(scroller: () => HTMLElement): Follower {
     last = { top: element.scrollTop, height: element.scrollHeight };
   }
 
-  /** The list can shrink and grow again before the scroll event that its shrinking caused, which then looks like the user's. */
-  function noteShrinking(): void {
-    const height = scroller().scrollHeight;
-    if (height < last.height) last = { top: last.top - (last.height - height), height };
-  }
-
   onMount(() => {
-    const restyling = new MutationObserver(() => following() && noteShrinking());
-    for (const element of scroller().children) restyling.observe(element, { attributeFilter: ['style'] });
+    const list = scroller().firstElementChild as HTMLElement;
+    let height = '';
+    // When rows change size the list scrolls by itself. Its own resizing is reported only after that scroll's event,
+    // which would look like the user's, so this catches up as soon as the list has set its height.
+    const restyling = new MutationObserver(() => {
+      if (list.style.height !== height && following()) keepUp();
+      height = list.style.height;
+    });
+    restyling.observe(list, { attributeFilter: ['style'] });
     onCleanup(() => restyling.disconnect());
     const observer = new ResizeObserver(keepUp);
-    for (const element of [scroller(), ...scroller().children]) observer.observe(element);
+    for (const element of [scroller(), list]) observer.observe(element);
     onCleanup(() => observer.disconnect());
   });
 
