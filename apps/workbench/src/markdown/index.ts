@@ -1,5 +1,7 @@
 export { ColouredCode } from './ColouredCode.tsx';
 export { findLanguage } from './colouring.ts';
 export { type Drawing, drawDiagram } from './diagrams.ts';
-export { GrowingMarkdown, growingText, ImageLink, Link, Markdown, Nodes, type Renderers } from './Markdown.tsx';
+export { changeText } from './drawing.ts';
+export { GrowingMarkdown } from './GrowingMarkdown.tsx';
+export { ImageLink, Link, Markdown, Nodes, type Renderers } from './Markdown.tsx';
 export type { CodeNode, ImageNode, TableNode } from './nodes.ts';

@@ -16,6 +16,8 @@ export interface CodeNode {
   info: string;
   /** Without the last line's ending. */
   text: string;
+  /** Given while a long block only grows: the end of `text`. */
+  tail?: string;
   /** False while the closing fence is missing. */
   closed: boolean;
 }
@@ -44,14 +46,28 @@ export interface TableNode {
   children: MarkdownNode[];
 }
 
+/** Text that a view draws. No parser makes it. */
+export interface ProseNode {
+  kind: 'prose';
+  text: string;
+}
+
 /** Markdown as plain data. A string is text to show as it is. */
 export type MarkdownNode =
-  string | ElementNode | CodeNode | LinkNode | ImageNode | FormulaNode | TableNode | { kind: 'task'; done: boolean };
+  | string
+  | ElementNode
+  | CodeNode
+  | LinkNode
+  | ImageNode
+  | FormulaNode
+  | TableNode
+  | ProseNode
+  | { kind: 'task'; done: boolean };
 
 /** Anything nested deeper shows as its source. */
 const DEPTH_LIMIT = 24;
 
-function element(tag: string, children: MarkdownNode[], attributes?: ElementNode['attributes']): ElementNode {
+export function element(tag: string, children: MarkdownNode[], attributes?: ElementNode['attributes']): ElementNode {
   return { kind: 'element', tag, attributes, children };
 }
 
@@ -61,7 +77,7 @@ export function sourceNode(text: string): ElementNode {
 
 export function textOf(node: MarkdownNode): string {
   if (typeof node === 'string') return node;
-  if (node.kind === 'code' || node.kind === 'formula') return node.text;
+  if ('text' in node) return node.text;
   if (node.kind === 'image') return node.description;
   return node.kind === 'task' ? '' : node.children.map(textOf).join('');
 }

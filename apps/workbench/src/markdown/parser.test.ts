@@ -3,6 +3,7 @@ import { decodeHTMLStrict } from 'entities/decode';
 import fc from 'fast-check';
 import { Lexer } from 'marked';
 import { expect, test, vi } from 'vitest';
+import { createLineSplitter } from './code-lines.ts';
 import { openableAddress, textOf } from './nodes.ts';
 import { createGrowingParser, parseMarkdown } from './parser.ts';
 
@@ -14,15 +15,26 @@ const examples = tests.map((example) => ({
 }));
 const withoutDefinitions = examples.filter((example) => !example.markdown.includes(']:'));
 
-function grow(source, cuts) {
+/** Takes the whole text so far. */
+function createParser() {
   const parse = createGrowingParser();
+  let taken = '';
+  return (text) => {
+    const more = text.slice(taken.length);
+    taken = text;
+    return parse(more);
+  };
+}
+
+function grow(source, cuts) {
+  const parse = createParser();
   for (const cut of cuts) parse(source.slice(0, cut));
   return parse(source);
 }
 
 test('an example that arrives character by character reads at every step as that much text does', () => {
   for (const { markdown, number } of withoutDefinitions) {
-    const parse = createGrowingParser();
+    const parse = createParser();
     for (let end = 1; end <= markdown.length; end++) {
       const text = markdown.slice(0, end);
       expect(parse(text), `example ${number}: ${JSON.stringify(text)}`).toEqual(parseMarkdown(text));
@@ -56,7 +68,7 @@ test('a link defined in a finished block works in later ones', () => {
 });
 
 test('finished blocks are not lexed again and keep their identity', () => {
-  const parse = createGrowingParser();
+  const parse = createParser();
   const earlier = '# Title\n\n```ts\nlet a = 1;\n```\n\nA paragraph.\n\n'.repeat(50);
   const before = parse(`${earlier}The last`);
   const lex = vi.spyOn(Lexer.prototype, 'lex');
@@ -149,12 +161,15 @@ test.each(['\n', '\n\n'])('a long list is lexed from its last items only, and ke
 test('a long code block is lexed from its last lines only, and reads at every step as that much text does', () => {
   const code = Array.from({ length: 120 }, (_, at) => `\tline ${at} ${'\n'.repeat(at % 3)}${at % 50 ? '' : '\n```'}`);
   const source = `Before.\n\n${`\`\`\`\`md\n${code.join('\n')}\n\`\`\`\`\n`.repeat(2)}\nAfter.`;
-  const parse = createGrowingParser();
+  const parse = createParser();
+  const split = createLineSplitter();
   const lex = vi.spyOn(Lexer.prototype, 'lex');
   for (let end = 1; end <= source.length; end++) {
     const nodes = parse(source.slice(0, end));
     expect(lex.mock.lastCall[0].length).toBeLessThan(600);
-    expect(nodes).toEqual(parseMarkdown(source.slice(0, end)));
+    expect(nodes.map(({ tail: _tail, ...node }) => node)).toEqual(parseMarkdown(source.slice(0, end)));
+    const block = nodes[1];
+    if (block?.kind === 'code') expect(split(block).flat()).toEqual(block.text.split('\n'));
   }
   lex.mockRestore();
 });

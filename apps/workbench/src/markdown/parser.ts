@@ -35,7 +35,7 @@ function firstOpenToken(tokens: Token[]): number {
 }
 
 /** A list that outgrows this is drawn in parts, or each frame would lex all of it again. */
-const MOST_OPEN_ITEMS = 50;
+const MOST_OPEN_ITEMS = 24;
 
 /** Cuts a long open list before its last two items, which more text can still change. */
 function inParts(token: Token): Token[] {
@@ -61,31 +61,39 @@ function withoutEarlyCode(source: string): { early: string; source: string } {
   return { early: source.slice(start, cut), source: source.slice(0, start) + source.slice(cut) };
 }
 
+/** `early` holds the lines that were taken out of the code block that the tokens start with. */
+function nodesAfter(early: string, tokens: Token[]): MarkdownNode[] {
+  const nodes = toNodes(tokens);
+  const first = nodes[0];
+  if (early === '' || typeof first !== 'object' || !('text' in first)) return nodes;
+  return nodes.with(0, { ...first, text: early + first.text, ...(first.kind === 'code' && { tail: first.text }) });
+}
+
 /**
- * Returns a parser for one text that only grows. Each call takes the whole text so far and lexes just its open
+ * Returns a parser for one text that only grows. Each call takes what was added and lexes just its open
  * block; the nodes of finished blocks keep their identity. A link whose definition comes later stays text, so
  * finish a text that `definesLinks` with `parseMarkdown`.
  */
-export function createGrowingParser(): (source: string) => MarkdownNode[] {
+export function createGrowingParser(): (more: string) => MarkdownNode[] {
   const finished: MarkdownNode[] = [];
   const links: Links = Object.create(null);
   let open = '';
-  let taken = 0;
+  /** A final CR may be half of a CRLF. */
+  let held = '';
   /** Set while `open` starts in the middle of a list. */
   let continued: Pick<Tokens.List, 'start'> | undefined;
   /** The lines that were taken out of the code block that `open` starts with. */
   let earlyCode = '';
 
-  return (source) => {
-    // A final CR may be half of a CRLF.
-    const end = source.endsWith('\r') ? source.length - 1 : source.length;
-    open += source.slice(taken, end).replace(/\r\n?/g, '\n');
-    taken = end;
+  return (more) => {
+    const source = held + more;
+    held = source.endsWith('\r') ? '\r' : '';
+    open += source.slice(0, source.length - held.length).replace(/\r\n?/g, '\n');
 
     const lexed = lex(open, links);
     if (!lexed) return [...finished, sourceNode(open)];
     if (continued && lexed[0]) Object.assign(lexed[0], continued, { continues: true });
-    if (lexed[0]?.type === 'code') lexed[0].text = earlyCode + lexed[0].text;
+    const early = earlyCode;
     if (
       lexed.length === 1 &&
       /^(```|~~~)/.test(open) &&
@@ -102,15 +110,14 @@ export function createGrowingParser(): (source: string) => MarkdownNode[] {
     const rest = tokens.slice(boundary);
     const restSource = rest.map((token) => token.raw).join('');
     // The lexer tidies a few tokens' source, and then their place in the text is not known.
-    if (boundary === 0 || !open.endsWith(restSource)) return [...finished, ...toNodes(lexed)];
+    if (boundary === 0 || !open.endsWith(restSource)) return finished.concat(nodesAfter(early, lexed));
 
-    for (const token of tokens.slice(0, boundary)) {
-      if (token.type === 'def') links[token.tag] = { href: token.href, title: token.title };
-      finished.push(...toNodes([token]));
-    }
+    const done = tokens.slice(0, boundary);
+    for (const token of done) if (token.type === 'def') links[token.tag] = { href: token.href, title: token.title };
+    for (const node of nodesAfter(early, done)) finished.push(node);
     open = restSource;
     earlyCode = '';
     continued = boundary > first ? { start: (rest[0] as Tokens.List).start } : undefined;
-    return [...finished, ...toNodes(rest)];
+    return finished.concat(toNodes(rest));
   };
 }

@@ -5,6 +5,7 @@ import {
   isComplete,
   isUnfinished,
   MEDIA_NOUNS,
+  type Section,
   stepIn,
   stepsOf,
   type Turn,
@@ -20,11 +21,12 @@ import { fixesFor } from '../ai/fixes.ts';
 import { fork } from '../conversations/actions.ts';
 import { CompactionRow } from '../conversations/parts.tsx';
 import { Diagram } from './answers/Diagram.tsx';
-import { AnswerLink, Prose } from './answers/PathLinks.tsx';
+import { ANSWER_PROSE, AnswerLink } from './answers/PathLinks.tsx';
 import { Table } from './answers/Table.tsx';
 import { continueWork, retry } from './asking.ts';
 import { CodeBlock } from './CodeBlock.tsx';
 import { CopyButton } from './CopyButton.tsx';
+import { tailOf } from './conversation.ts';
 import { isReady } from './next-step.ts';
 import { Plan, StepLine } from './Steps.tsx';
 
@@ -40,19 +42,20 @@ function fixesOf(code: string): NotificationAction[] {
 }
 
 /** Counts up, since a model on this machine can be silent for minutes. */
-function Elapsed(props: { since: number }): JSX.Element {
-  const [now, setNow] = createSignal(Date.now());
+function Elapsed(props: { since?: number }): JSX.Element {
+  const shownAt = Date.now();
+  const [now, setNow] = createSignal(shownAt);
   const timer = setInterval(() => setNow(Date.now()), 1000);
   onCleanup(() => clearInterval(timer));
   const text = (): string => {
-    const seconds = Math.floor((now() - props.since) / 1000);
+    const seconds = Math.floor((now() - (props.since ?? shownAt)) / 1000);
     if (seconds < 1) return '';
     return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
   };
   return <span class="chat-elapsed">{text()}</span>;
 }
 
-function Thinking(props: { text: string; since?: number }): JSX.Element {
+function Thinking(props: { section: Section; since?: number }): JSX.Element {
   const [open, setOpen] = createSignal(false);
   return (
     <details class="chat-thinking" onToggle={(event) => setOpen(event.currentTarget.open)}>
@@ -62,7 +65,11 @@ function Thinking(props: { text: string; since?: number }): JSX.Element {
         <Show when={props.since}>{(since) => <Elapsed since={since()} />}</Show>
       </summary>
       <Show when={open()}>
-        <GrowingMarkdown text={props.text} complete={props.since === undefined} />
+        <GrowingMarkdown
+          text={textIn(props.section)}
+          tail={tailOf(props.section)}
+          complete={props.since === undefined}
+        />
       </Show>
     </details>
   );
@@ -190,16 +197,17 @@ export function Answer(props: AnswerProps): JSX.Element {
               )}
             </Match>
             <Match when={section().kind === 'thought' && settings['ai.chat.showThinking']}>
-              <Thinking text={textIn(section())} since={isGrowing(index) ? props.turn.time : undefined} />
+              <Thinking section={section()} since={isGrowing(index) ? props.turn.time : undefined} />
             </Match>
             <Match when={section().kind === 'message'}>
               <div data-section={index}>
                 <GrowingMarkdown
                   text={textIn(section())}
+                  tail={tailOf(section())}
                   complete={!isGrowing(index)}
                   codeBlock={codeBlock}
                   link={AnswerLink}
-                  prose={Prose}
+                  prose={ANSWER_PROSE}
                   table={Table}
                 />
               </div>
@@ -214,8 +222,7 @@ export function Answer(props: AnswerProps): JSX.Element {
         <div class="chat-note">
           <Icon name="loading" />
           <p>
-            {waitingText(props.turn)}{' '}
-            <Elapsed since={props.turn.sections.length === 0 ? props.turn.time : Date.now()} />
+            {waitingText(props.turn)} <Elapsed since={props.turn.sections.length === 0 ? props.turn.time : undefined} />
           </p>
         </div>
       </Show>

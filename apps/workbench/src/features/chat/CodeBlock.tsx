@@ -44,7 +44,7 @@ export function CodeBlock(props: CodeBlockProps): JSX.Element {
             </bdi>
           </span>
         </Show>
-        <Show when={props.block.text.trim() !== ''}>
+        <Show when={(props.block.tail ?? props.block.text).trim() !== ''}>
           <div class="chat-code-actions">
             <IconButton icon="screen-full" label="Expand" onClick={expand} />
             <CopyButton label="Copy" text={() => props.block.text} disabled={!props.ended} />

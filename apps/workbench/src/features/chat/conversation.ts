@@ -1,4 +1,11 @@
-import { type ConversationDelta, type ConversationState, isBusy, reduceConversation } from '@codalus/protocol';
+import {
+  type ConversationDelta,
+  type ConversationEvent,
+  type ConversationState,
+  isBusy,
+  reduceConversation,
+  type Section,
+} from '@codalus/protocol';
 import { createSignal } from 'solid-js';
 import { host, onReconnect } from '../../core/host.ts';
 import { showUnlessDisconnected } from '../../core/notifications.ts';
@@ -28,9 +35,26 @@ function catchUp(): void {
   read().catch(showUnlessDisconnected);
 }
 
+const TAIL_CHARACTERS = 4000;
+const tails = new WeakMap<Section, string>();
+
+/** The end of a section's text, if it has just arrived. Reading that from the text would copy all of it. */
+export const tailOf = (section: Section): string | undefined => tails.get(section);
+
+function reduce(current: ConversationState, event: ConversationEvent): ConversationState {
+  const next = reduceConversation(current, event);
+  if (event.type !== 'agent_message_chunk' && event.type !== 'agent_thought_chunk') return next;
+  const [before, after] = [current, next].map(({ turns }) => turns.at(-1)?.sections.at(-1));
+  if (after && after !== before) {
+    const tail = ((before?.kind === after.kind && tails.get(before)) || '') + event.text;
+    tails.set(after, tail.length > 2 * TAIL_CHARACTERS ? tail.slice(-TAIL_CHARACTERS) : tail);
+  }
+  return next;
+}
+
 function receive({ conversation: id, revision, events }: ConversationDelta): void {
   const current = state();
-  if (current?.id === id && current.revision === revision) setState(events.reduce(reduceConversation, current));
+  if (current?.id === id && current.revision === revision) setState(events.reduce(reduce, current));
   else catchUp();
 }
 

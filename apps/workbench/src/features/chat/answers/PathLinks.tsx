@@ -1,7 +1,7 @@
-import { createMemo, Index, type JSX, Show } from 'solid-js';
+import { createEffect, createMemo, Index, type JSX, Show } from 'solid-js';
 import { shortPath } from '../../../core/session.ts';
 import { openFile } from '../../../editors/tabs.ts';
-import { growingText, Link } from '../../../markdown/index.ts';
+import { changeText, Link, type Renderers } from '../../../markdown/index.ts';
 import type { FileReference } from '../../terminal/file-references.ts';
 import { fileNamed } from './named-files.ts';
 import { pathReferences, referenceInAddress } from './path-references.ts';
@@ -49,6 +49,12 @@ function piecesOf(text: string, references: readonly FileReference[]): Piece[] {
   return [...pieces, { text: text.slice(at) }];
 }
 
+function growingText(text: () => string): Text {
+  const node = new Text(text());
+  createEffect(() => changeText(node, node.data, text()));
+  return node;
+}
+
 /** Text in which the names of the workspace's files are links. */
 export function Prose(props: { text: string }): JSX.Element {
   const references = createMemo(() => pathReferences(props.text));
@@ -65,6 +71,14 @@ export function Prose(props: { text: string }): JSX.Element {
     </Index>
   );
 }
+
+export const ANSWER_PROSE: Renderers['prose'] = {
+  view: Prose,
+  startIn(text) {
+    const references = pathReferences(text);
+    return references.length > 0 ? Math.min(...references.map(({ start }) => start)) : undefined;
+  },
+};
 
 /** A Markdown link, which may lead to a file of the workspace. */
 export function AnswerLink(props: { address: string; children: JSX.Element }): JSX.Element {

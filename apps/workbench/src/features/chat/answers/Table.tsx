@@ -6,11 +6,7 @@ import { enlarge } from './Lightbox.tsx';
 export function Table(props: { table: TableNode; children: JSX.Element }): JSX.Element {
   function open(): void {
     const { children } = props.table;
-    const content = (): JSX.Element => (
-      <div class="markdown">
-        <Nodes nodes={children} renderers={{}} />
-      </div>
-    );
+    const content = (): JSX.Element => <Nodes class="markdown" nodes={children} renderers={{}} />;
     enlarge({ title: 'Table', kind: 'text', content });
   }
 

@@ -26,6 +26,7 @@ function drawnText(node: MarkdownNode): string {
   if (node.kind === 'code') return /^mermaid\b/i.test(node.info) ? '\n' : `\n${node.text}\n`;
   if (node.kind === 'image') return `Image: ${node.description || node.address}`;
   if (node.kind === 'task' || node.kind === 'formula') return '\n';
+  if (node.kind === 'prose') return node.text;
   const text = node.children.map(drawnText).join('');
   return node.kind === 'element' && !INLINE_TAGS.test(node.tag) ? `\n${text}` : text;
 }
