@@ -5,9 +5,10 @@ import { quickOpen } from '../../core/quick-pick.ts';
 import { trust } from '../../core/session.ts';
 import { activeEditor } from '../../editors/active.ts';
 import { editorCommand } from '../../editors/editor-command.ts';
-import { format, showCalls, tidy } from './editing.ts';
+
 import { activeFileOffers } from './state.ts';
 
+const editing = (): Promise<typeof import('./editing.ts')> => import('./editing.ts');
 const pickers = (): Promise<typeof import('./pickers.ts')> => import('./pickers.ts');
 
 const places = (menu: string, order: number, inContextMenu?: number): MenuPlace[] => [
@@ -29,7 +30,7 @@ function own(id: string, title: string, rest: Partial<Command>): Command {
 function callsCommand(direction: 'incoming' | 'outgoing', title: string, rest: Partial<Command>): Command {
   return own(`languages.${direction}Calls`, title, {
     enabled: () => activeEditor() !== undefined && activeFileOffers('prepareCallHierarchy'),
-    run: () => showCalls(direction),
+    run: async () => (await editing()).showCalls(direction),
     ...rest,
   });
 }
@@ -47,21 +48,21 @@ export const commands: Command[] = [
     keys: ['Shift+Alt+F', 'Ctrl+Shift+I'],
     macKeys: ['Shift+Alt+F'],
     menus: places('Edit', 550, 230),
-    run: () => format('Document'),
+    run: async () => (await editing()).format('Document'),
   }),
   own('editor.action.formatSelection', 'Format Selection', {
     keys: ['Mod+K Mod+F'],
     menus: places('Edit', 560),
-    run: () => format('Selection'),
+    run: async () => (await editing()).format('Selection'),
   }),
   own('editor.action.organizeImports', 'Organize Imports', {
     keys: ['Shift+Alt+O'],
     menus: places('Edit', 570),
-    run: () => tidy('organizeImports'),
+    run: async () => (await editing()).tidy('organizeImports'),
   }),
   own('editor.action.fixAll', 'Fix All', {
     menus: places('Edit', 580),
-    run: () => tidy('fixAll'),
+    run: async () => (await editing()).tidy('fixAll'),
   }),
   {
     id: 'go.symbol',

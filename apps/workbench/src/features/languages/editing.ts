@@ -2,17 +2,12 @@ import { baseName, codeOf } from '@codalus/protocol';
 import { host } from '../../core/host.ts';
 import { notify } from '../../core/notifications.ts';
 import { quickPick } from '../../core/quick-pick.ts';
-import { settings } from '../../core/session.ts';
 import { activeEditor, activeReplica } from '../../editors/active.ts';
 import { monaco } from '../../editors/monaco.ts';
 import type { Replica } from '../../editors/replica.ts';
+import { indentationOf } from './before-save.ts';
 import { withProgress } from './progress.ts';
 import { toPosition, toRange } from './providers/conversion.ts';
-
-function indentationOf({ model }: Replica): { tabSize: number; insertSpaces: boolean } {
-  const { indentSize, insertSpaces } = model.getOptions();
-  return { tabSize: indentSize, insertSpaces };
-}
 
 /** The active document, once the host has its text. */
 async function flushed(): Promise<Replica> {
@@ -64,20 +59,4 @@ export async function showCalls(direction: 'incoming' | 'outgoing'): Promise<voi
     emptyText: "No calls were found. Put the caret on a function's name.",
     items: host.languages.calls({ path, position: toPosition(caret), direction }).then((calls) => calls.map(placeItem)),
   });
-}
-
-export async function prepareSave(
-  replica: Replica,
-  reason: 'manual' | 'automatic',
-  signal: AbortSignal,
-): Promise<void> {
-  const isPause = reason === 'automatic' && settings['files.autoSave'] === 'afterDelay';
-  const carets = monaco.editor
-    .getEditors()
-    .flatMap((editor) => (editor.getModel() === replica.model && editor.getSelections()) || []);
-  const typingAt = isPause ? carets.map(({ positionLineNumber }) => positionLineNumber - 1) : undefined;
-  await replica.flush();
-  const { path } = replica;
-  const skipped = await host.languages.prepareSave({ path, indentation: indentationOf(replica), typingAt }, { signal });
-  if (skipped) notify({ severity: 'info', message: `${baseName(path)} was not formatted on save. ${skipped}` });
 }

@@ -4,8 +4,8 @@ import { attempt } from '../../core/commands.ts';
 import type { Feature } from '../../core/feature.ts';
 import { showUnlessDisconnected } from '../../core/notifications.ts';
 import { everTrue, whileNeeded } from '../../core/when-loaded.ts';
+import { prepareSave } from './before-save.ts';
 import { commands } from './commands.ts';
-import { prepareSave } from './editing.ts';
 import { activeSupport, followLanguages, languagesStatus, noteShown } from './state.ts';
 import { statusItems } from './status.tsx';
 
