@@ -17,6 +17,11 @@ test('shortcuts work in other keyboard layouts', () => {
   expect(press({ key: '|', code: 'Backslash', ctrlKey: true, shiftKey: true })).toBe('Ctrl+Shift+\\');
 });
 
+test("the keypad's plus can be bound", () => {
+  const recorded = press({ key: '+', code: 'NumpadAdd', ctrlKey: true });
+  expect(normaliseKeys(recorded, false)).toBe(recorded);
+});
+
 test('a character typed with AltGr is no shortcut', () => {
   const altGr = { ctrlKey: true, altKey: true, getModifierState: (name) => name === 'AltGraph' };
   expect(press({ key: '{', code: 'KeyB', ...altGr })).toBeUndefined();

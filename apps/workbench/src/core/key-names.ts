@@ -14,6 +14,7 @@ const ALIASES: Record<string, string> = {
   pageup: 'PageUp',
   pagedown: 'PageDown',
   ' ': 'Space',
+  '+': 'Plus',
 };
 
 const PUNCTUATION: Record<string, string> = {
