@@ -103,6 +103,18 @@ test('each redirect is checked anew, and another host is asked for', async () =>
   expect((await fetchWeb('https://a.example/round')).text).toContain('redirects too often');
 });
 
+test('a redirect up to https is followed, and one down to http is asked for', async () => {
+  const { fetchWeb, seen } = await startWith({
+    'http://a.example/up': { status: 301, location: 'https://a.example/' },
+    'https://a.example/down': { status: 301, location: 'http://a.example/' },
+    'https://a.example/': { body: 'Up.' },
+    'http://a.example/': { body: 'Down.' },
+  });
+  expect((await fetchWeb('http://a.example/up')).text).toBe('Up.');
+  expect((await fetchWeb('https://a.example/down')).text).toBe('Down.');
+  expect(seen.asked).toEqual(['http://a.example/up', 'https://a.example/down', 'http://a.example/']);
+});
+
 test('https is left to the proxy, if there is one, and http goes only to the address that was checked', async () => {
   const page = { 'content-type': 'text/plain; charset=utf8mb4', body: 'Here.' };
   const pages = { 'https://proxied.example/': page, 'http://proxied.example/': page, 'http://a.example/': page };

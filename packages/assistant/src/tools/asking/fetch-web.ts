@@ -124,9 +124,10 @@ export function fetchWebTool(fetching: Fetching): Tool {
       const allowed = new Set<string>();
       for (let redirects = 0; typeof page !== 'string'; redirects++) {
         if (redirects > MOST_REDIRECTS) throw new CodalusError('redirected', 'That page redirects too often.');
-        const refusal = allowed.has(page.host) ? undefined : await refusalOf(fetching, page, context);
+        const refusal = allowed.has(page.origin) ? undefined : await refusalOf(fetching, page, context);
         if (refusal) return refusal;
-        allowed.add(page.host);
+        // Going on to https needs no new leave. Going back to http does: it is unencrypted, and passes no proxy.
+        allowed.add(page.origin).add(`https://${page.host}`);
         page = await visit(web, page, context.signal);
       }
       const { parts } = await gate.clearContext(
