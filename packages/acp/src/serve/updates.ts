@@ -2,6 +2,7 @@ import type { SessionUpdate, ToolCall, ToolCallContent } from '@agentclientproto
 import {
   type ConversationEvent,
   displayPath,
+  fencedCode,
   isUnfinished,
   type LeftOut,
   redactionsNote,
@@ -22,8 +23,7 @@ export const textContent = (text: string): ToolCallContent => ({ type: 'content'
 
 /** Clients draw text as Markdown, which would hide a part of a command or load a picture that a file names. */
 export function exactContent(text: string, language = ''): ToolCallContent {
-  const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
-  return textContent(`${fence}${language}\n${text.replace(/\n$/, '')}\n${fence}`);
+  return textContent(fencedCode(text, language));
 }
 
 function contentOf(detail: StepDetail, folder: string): ToolCallContent {

@@ -2,26 +2,18 @@ import type { Gate } from '@codalus/gate';
 import {
   attachmentName,
   emptyConversation,
+  fencedCode,
   INCOMPLETE_REASONS,
   reduceConversation,
   type Step,
   stepName,
   type Turn,
+  ticksAround,
   titleOf,
 } from '@codalus/protocol';
 import type { HostState } from '../log.ts';
 import { eventsOf } from './events-of.ts';
 import { redactEvent } from './redaction.ts';
-
-function ticksAround(text: string, fewest: number): string {
-  const runs = text.match(/`+/g) ?? [];
-  return '`'.repeat(runs.reduce((most, run) => Math.max(most, run.length + 1), fewest));
-}
-
-function fenced(text: string, language = ''): string {
-  const fence = ticksAround(text, 3);
-  return `${fence}${language}\n${text.replace(/\n$/, '')}\n${fence}`;
-}
 
 function code(text: string): string {
   const ticks = ticksAround(text, 1);
@@ -43,7 +35,7 @@ function blocksOfStep(folder: string | undefined, step: Step): string[] {
   const result = [step.status === 'completed' ? '' : step.status.replace('_', ' '), step.outcome].filter(Boolean);
   const details = (step.details ?? []).flatMap((detail) => {
     if (detail.type === 'steps') return detail.steps.flatMap((each) => blocksOfStep(folder, each));
-    return detail.type === 'diff' ? fenced(detail.patch, 'diff') : fenced(detail.text);
+    return detail.type === 'diff' ? fencedCode(detail.patch, 'diff') : fencedCode(detail.text);
   });
   return [
     `- ${code(stepName(folder, step))}${result.length > 0 ? ` (${result.join(': ').replace(/\s+/g, ' ')})` : ''}`,

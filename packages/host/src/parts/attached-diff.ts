@@ -1,7 +1,6 @@
-import { clearBranchDiff, clearDiff } from '@codalus/assistant/actions';
+import { clearBranchDiff, clearDiff, uncommitted } from '@codalus/assistant/actions';
 import type { ClearedContext } from '@codalus/gate';
 import { CodalusError } from '@codalus/protocol';
-import { readStatus } from '@codalus/workspace/git';
 import type { HostContext } from '../context.ts';
 import { actionsPart } from './actions.ts';
 
@@ -17,10 +16,7 @@ export async function attachedDiff(
   const signal = AbortSignal.timeout(LIMIT_MILLISECONDS);
   if (of === 'branch') return clearBranchDiff(gate, repository, { room, signal });
 
-  const { groups, head } = await readStatus(repository, signal);
-  // A staged change comes last and so stands for its file, since only it knows of a rename.
-  const all = [...groups.untracked, ...groups.conflicts, ...groups.changes, ...groups.staged];
-  const changes = [...new Map(all.map((change) => [change.path, change])).values()];
-  if (changes.length === 0) throw new CodalusError('no-changes', 'Everything is committed.');
-  return clearDiff(gate, repository, { changes, before: head && 'HEAD', label: 'Uncommitted changes', room, signal });
+  const sides = await uncommitted(repository, [], signal);
+  if (sides.changes.length === 0) throw new CodalusError('no-changes', 'Everything is committed.');
+  return clearDiff(gate, repository, { ...sides, label: 'Uncommitted changes', room, signal });
 }

@@ -2,6 +2,7 @@ export * from './attachment.ts';
 export * from './code-block.ts';
 export * from './context-use.ts';
 export * from './events.ts';
+export * from './fence.ts';
 export * from './messages.ts';
 export * from './reducer.ts';
 export * from './steps.ts';
