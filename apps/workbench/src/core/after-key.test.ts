@@ -22,13 +22,13 @@ afterEach(() => {
   vi.unstubAllGlobals();
 });
 
-test('work waits for the frame of a typed key, and keeps its order', async () => {
+test('work waits for the frame of a typed key, and keeps its order', () => {
   press('a');
   later('first');
   later('second');
   expect(done).toEqual([]);
   frames.shift()?.();
-  await new Promise<void>((resolve) => afterKey(resolve));
+  vi.advanceTimersByTime(1);
   later('third');
   expect(done).toEqual(['first', 'second', 'third']);
 });

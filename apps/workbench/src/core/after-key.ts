@@ -30,10 +30,11 @@ function onKey({ key, ctrlKey, metaKey, altKey, isComposing }: KeyboardEvent): v
   const own: typeof waiting = [];
   waiting = own;
   const finish = (): void => void (waiting === own && catchUp());
-  // A timer would go ahead of messages that have been waiting for the frame too.
-  const { port1, port2 } = new MessageChannel();
-  port1.onmessage = finish;
-  requestAnimationFrame(() => port2.postMessage(null));
+  requestAnimationFrame(() => {
+    // A timer goes ahead of whatever else has been waiting for the frame.
+    if (typeof scheduler === 'undefined') setTimeout(finish);
+    else void scheduler.postTask(finish, { priority: 'background' });
+  });
   setTimeout(finish, LONGEST_WAIT_MILLISECONDS);
 }
 

@@ -5,6 +5,20 @@ import { ask, type Model, type Registration } from './binding.ts';
 import { fromDocumentation, fromEdit, toRange } from './conversion.ts';
 import { knownTokens, TOKEN_TYPES } from './token-types.ts';
 
+const PAUSE_MILLISECONDS = 200;
+const askedVersions = new WeakMap<Model, number>();
+
+/** Monaco asks for hints and colours between keys, and each answer has the server check the file again. */
+async function untilTypingPauses(model: Model, token: monaco.CancellationToken): Promise<void> {
+  let seen = askedVersions.get(model) ?? model.getVersionId();
+  while (seen !== model.getVersionId()) {
+    seen = model.getVersionId();
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
+    if (token.isCancellationRequested || model.isDisposed()) return;
+  }
+  askedVersions.set(model, seen);
+}
+
 /** Where the server can, only what is on screen: colouring a whole file again makes Monaco parse all its brackets. */
 export const semanticTokens: Registration = (binding) => {
   const common = {
@@ -17,8 +31,12 @@ export const semanticTokens: Registration = (binding) => {
   if (binding.offers('textDocument/semanticTokens/range')) {
     return monaco.languages.registerDocumentRangeSemanticTokensProvider(binding.selector, {
       ...common,
-      provideDocumentRangeSemanticTokens: async (model, range, token) =>
-        converted(await ask(binding, model, 'textDocument/semanticTokens/range', { range: toRange(range) }, token)),
+      async provideDocumentRangeSemanticTokens(model, range, token) {
+        await untilTypingPauses(model, token);
+        return converted(
+          await ask(binding, model, 'textDocument/semanticTokens/range', { range: toRange(range) }, token),
+        );
+      },
     });
   }
   return (
@@ -46,20 +64,6 @@ function hintOf(hint: lsp.InlayHint): monaco.languages.InlayHint {
     paddingLeft: hint.paddingLeft,
     paddingRight: hint.paddingRight,
   };
-}
-
-const PAUSE_MILLISECONDS = 200;
-const hintedVersions = new WeakMap<Model, number>();
-
-/** Monaco asks for hints after every key, and each answer has the server check the file again. */
-async function untilTypingPauses(model: Model, token: monaco.CancellationToken): Promise<void> {
-  let seen = hintedVersions.get(model) ?? model.getVersionId();
-  while (seen !== model.getVersionId()) {
-    seen = model.getVersionId();
-    await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
-    if (token.isCancellationRequested || model.isDisposed()) return;
-  }
-  hintedVersions.set(model, seen);
 }
 
 export const inlayHints: Registration = (binding) =>
