@@ -90,8 +90,12 @@ const TYPING_EDITS: Record<string, Edit[]> = {
     ['onDidType(checkTriggerCharacter)', 'onDidType((text) => afterKey(() => checkTriggerCharacter(text)))'],
   ],
 
-  // The list's status bar is hidden, and would be built again for every key.
-  'editor/contrib/suggest/browser/suggestWidget.js': [['this._status.show();', '']],
+  'editor/contrib/suggest/browser/suggestWidget.js': [
+    // The list's status bar is hidden, and would be built again for every key.
+    ['this._status.show();', ''],
+    // Marked 100 ms after it opens, the list would take a frame just as the next key comes.
+    [/(this._showTimeout.cancelAndSet\(\(\) => \{)\s+(this.element.domNode.classList.add\('visible'\);)/, '$2 $1'],
+  ],
 
   // Columns of plain text are counted, not measured, as in VS Code's own app. Monaco checks the font, and falls back.
   'editor/browser/viewParts/viewLines/viewLine.js': [['isLinux || isFirefox', 'isFirefox']],

@@ -8,6 +8,7 @@ import { DocumentBanner, NoText } from './DocumentNotices.tsx';
 import { editorOptions } from './editor-options.ts';
 import { monaco } from './monaco.ts';
 import { clearRevealRequest, documentOf, revealRequest, type Tab, titleOf, updateTab } from './tabs.ts';
+import { drawAsTyped } from './typed-text.ts';
 
 const VIEW_STATE_MILLISECONDS = 1000;
 
@@ -94,6 +95,7 @@ export function TextEditor(props: { groupId: string; tab: Tab | undefined }): JS
       storeViewStateSoon();
     });
     editor.onDidScrollChange(storeViewStateSoon);
+    drawAsTyped(editor);
     offerContextMenu(editor, container);
     for (const attach of contributed('attachEditor')) void attempt(() => attach(editor));
     onCleanup(() => {

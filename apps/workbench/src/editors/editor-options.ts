@@ -21,6 +21,7 @@ export function editorOptions(): monaco.editor.IEditorOptions & monaco.editor.IG
     rulers: [...settings['editor.rulers']],
     minimap: { enabled: settings['editor.minimap.enabled'] },
     stickyScroll: { enabled: settings['editor.stickyScroll.enabled'] },
+    quickSuggestionsDelay: 0,
     padding: { top: 8 },
     scrollbar: { useShadows: false, verticalScrollbarSize: 12, horizontalScrollbarSize: 10 },
     overviewRulerBorder: false,
