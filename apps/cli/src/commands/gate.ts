@@ -1,11 +1,11 @@
 import { once } from 'node:events';
-import { readdir } from 'node:fs/promises';
+import { readdirSync } from 'node:fs';
 import { isAbsolute, sep } from 'node:path';
 import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { createContext, gatePart } from '@codalus/host';
 import { joinPath } from '@codalus/protocol';
-import { explained } from '@codalus/system';
+import { createSlices, explained } from '@codalus/system';
 import { parseOptions, SHARED_HELP, usageError } from '../options.ts';
 import { hostOptionsOf } from '../workspace.ts';
 
@@ -37,13 +37,19 @@ function column(path: string): string {
   return /\p{Cc}/u.test(path) ? JSON.stringify(path) : path;
 }
 
-async function filesIn(folder: string, signal: AbortSignal, prefix = '', found: string[] = []): Promise<string[]> {
-  signal.throwIfAborted();
-  const path = joinPath(folder, prefix);
-  for (const entry of await explained('list', path, () => readdir(path, { withFileTypes: true }))) {
-    if (entry.isDirectory() && entry.name !== '.git') await filesIn(folder, signal, `${prefix}${entry.name}/`, found);
-    else found.push(prefix + entry.name);
+async function filesIn(folder: string, signal: AbortSignal): Promise<string[]> {
+  const found: string[] = [];
+  const slices = createSlices();
+  async function visit(prefix: string): Promise<void> {
+    if (slices.isDue()) await slices.rest();
+    signal.throwIfAborted();
+    const path = joinPath(folder, prefix);
+    for (const entry of await explained('list', path, async () => readdirSync(path, { withFileTypes: true }))) {
+      if (entry.isDirectory() && entry.name !== '.git') await visit(`${prefix}${entry.name}/`);
+      else found.push(prefix + entry.name);
+    }
   }
+  await visit('');
   return found;
 }
 
