@@ -11,6 +11,8 @@ export interface Entry {
   mode: string;
   id: string;
   conflicted: boolean;
+  /** In bytes. The index doesn't say. */
+  size?: number;
 }
 
 const SPECIAL_MODES: Record<string, 'link' | 'submodule' | 'missing'> = {
@@ -19,6 +21,8 @@ const SPECIAL_MODES: Record<string, 'link' | 'submodule' | 'missing'> = {
   '040000': 'missing',
 };
 
+const RECORD = /(\d+) (\w+) (\w+) *(\S*)\t([^\0]*)\0/g;
+const LARGEST_READ_TOGETHER = 200_000;
 /** How many paths one command names. Windows allows it 32,000 characters. */
 const PATHS_AT_ONCE = 50;
 /** The attributes with which a checkout changes more than line endings. */
@@ -27,13 +31,17 @@ const CONVERSIONS = ['filter', 'ident', 'working-tree-encoding'];
 /** By relative path. */
 async function entriesOf(repository: Repository, relatives: string[], revision: string): Promise<Map<string, Entry>> {
   const inIndex = revision === 'index';
-  const listing = inIndex ? ['ls-files', '--stage', '-z', '--'] : ['ls-tree', '-z', '--end-of-options', revision];
+  const listing = inIndex
+    ? ['ls-files', '--stage', '-z', '--']
+    : ['ls-tree', '-z', '--long', '--end-of-options', revision];
   // Before the first commit there is no HEAD.
   const output = await repository.text([...listing, ...relatives.map(literal)], { mayFail: revision === 'HEAD' });
   const entries = new Map<string, Entry>();
-  for (const [, mode = '', second = '', third = '', path = ''] of output.matchAll(/(\d+) (\w+) (\w+)\t([^\0]*)\0/g)) {
-    if (!entries.has(path))
-      entries.set(path, { mode, id: inIndex ? second : third, conflicted: inIndex && third !== '0' });
+  for (const [, mode = '', second = '', third = '', size, path = ''] of output.matchAll(RECORD)) {
+    const entry = inIndex
+      ? { mode, id: second, conflicted: third !== '0' }
+      : { mode, id: third, conflicted: false, size: Number(size) || undefined };
+    if (!entries.has(path)) entries.set(path, entry);
   }
   return entries;
 }
@@ -48,6 +56,24 @@ async function convertedAmong(repository: Repository, relatives: string[]): Prom
   const output = await repository.text(['check-attr', '-z', ...CONVERSIONS, '--', ...relatives]);
   const records = [...output.matchAll(/([^\0]*)\0[^\0]*\0([^\0]*)\0/g)];
   return new Set(records.flatMap(([, path = '', value]) => (value === 'unspecified' ? [] : path)));
+}
+
+/** The bytes of the small ones by id, from one run of git. Starting it costs far more than a blob does. */
+async function smallBlobsOf(
+  repository: Repository,
+  entries: Entry[],
+  signal?: AbortSignal,
+): Promise<Map<string, Buffer>> {
+  const sizes = new Map(entries.flatMap(({ id, size }) => (size && size <= LARGEST_READ_TOGETHER ? [[id, size]] : [])));
+  if (sizes.size === 0) return new Map();
+  const all = await repository.bytes(['show', '--no-textconv', ...sizes.keys()], { signal, mayFail: true });
+  const blobs = new Map<string, Buffer>();
+  let end = 0;
+  for (const [id, size] of sizes) {
+    blobs.set(id, all.subarray(end, end + size));
+    end += size;
+  }
+  return end === all.length ? blobs : new Map();
 }
 
 /** A blob as git would check it out at this path: with the line endings, encoding and filters that apply there. */
@@ -93,8 +119,8 @@ export async function readVersion(
 }
 
 /**
- * `readVersion` for any of `paths`. Looking a file up and converting it each make git read its whole index, so the
- * first is done for many files at once, and the second only where it changes the text.
+ * `readVersion` for any of `paths`. It looks up and reads many files at once, and has git convert only those whose
+ * text that changes, since each conversion makes git read its whole index.
  */
 export function createVersionReader(
   repository: Repository,
@@ -103,22 +129,28 @@ export function createVersionReader(
   signal?: AbortSignal,
 ): (path: string) => Promise<GitVersion> {
   const relatives = paths.flatMap((path) => repository.relative(path) ?? []);
-  const lookups = new Map<number, Promise<[Map<string, Entry>, Set<string>]>>();
+  const lookups = new Map<number, ReturnType<typeof lookUp>>();
+
+  async function lookUp(group: string[]): Promise<[Map<string, Entry>, Set<string>, Map<string, Buffer>]> {
+    const [entries, converted] = await Promise.all([
+      entriesOf(repository, group, revision),
+      convertedAmong(repository, group),
+    ]);
+    return [entries, converted, await smallBlobsOf(repository, [...entries.values()], signal)];
+  }
 
   return async (path) => {
     const relative = repository.relative(path) ?? '';
     const place = relatives.indexOf(relative);
     if (place < 0) return readVersion(repository, path, revision, signal);
     const start = place - (place % PATHS_AT_ONCE);
-    const group = relatives.slice(start, start + PATHS_AT_ONCE);
-    const lookup =
-      lookups.get(start) ?? Promise.all([entriesOf(repository, group, revision), convertedAmong(repository, group)]);
+    const lookup = lookups.get(start) ?? lookUp(relatives.slice(start, start + PATHS_AT_ONCE));
     lookups.set(start, lookup);
-    const [entries, converted] = await lookup;
-    return versionOf(repository, path, entries.get(relative), (id) =>
+    const [entries, converted, blobs] = await lookup;
+    return versionOf(repository, path, entries.get(relative), async (id) =>
       converted.has(relative)
         ? checkedOut(repository, path, id, signal)
-        : repository.bytes(['cat-file', 'blob', id], { limit: VERSION_SIZE_LIMIT, signal }),
+        : (blobs.get(id) ?? repository.bytes(['cat-file', 'blob', id], { limit: VERSION_SIZE_LIMIT, signal })),
     );
   };
 }

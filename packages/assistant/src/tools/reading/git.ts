@@ -5,6 +5,7 @@ import { branchChanges, changesIn, log, type Repository, readCommit, readStatus 
 import * as z from 'zod';
 import { createPatcher, PATCHES_AT_ONCE, type Sides } from '../../diffs/patch.ts';
 import { shownChanges } from '../../diffs/renames.ts';
+import { uncommitted } from '../../diffs/uncommitted.ts';
 import { defineTool } from '../define.ts';
 import { laidOut, nameOf, RESULT_CHARACTERS, resolvePath, type Sources, shortened } from './sources.ts';
 
@@ -107,19 +108,7 @@ async function sidesOf(
     return { changes, before: start, after: 'HEAD' };
   }
   if (staged) return { changes: await changesIn(repository, 'staged', signal), before: 'HEAD', after: 'index' };
-  const { groups } = await readStatus(repository, signal);
-  const unsaved = workspace.documents.unsaved().map((path): GitChange => ({ path, kind: 'modified' }));
-  // Git's own entry for a file wins, and of those a staged rename, which knows the file's name at HEAD.
-  const all = [
-    ...unsaved,
-    ...groups.untracked,
-    ...groups.staged,
-    ...groups.changes,
-    ...groups.conflicts,
-    ...groups.staged.filter(({ from }) => from),
-  ];
-  const changes = [...new Map(all.map((change) => [change.path, change])).values()];
-  return { changes: changes.sort((one, other) => (one.path < other.path ? -1 : 1)), before: 'HEAD' };
+  return uncommitted(repository, workspace.documents.unsaved(), signal);
 }
 
 export function gitDiffTool(sources: Sources): Tool {
