@@ -1,4 +1,3 @@
-import { readdir } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import {
   baseName,
@@ -11,6 +10,7 @@ import {
   type Verdict,
 } from '@codalus/protocol';
 import {
+  entriesIn,
   entryAt,
   fileError,
   isTemporaryFile,
@@ -103,9 +103,7 @@ export function createFileRules(workspace: Workspace, files: RuleFiles, startSur
     const realRoot = folder === undefined ? undefined : await resolveLinks(folder);
     const roots = folder === undefined || realRoot === undefined ? [] : [realRoot, folder];
     const entriesOf: EntriesOf = once(async (path) =>
-      isLarge && roots.some((root) => isInside(root, path))
-        ? readdir(path, { withFileTypes: true }).catch(() => undefined)
-        : undefined,
+      isLarge && roots.some((root) => isInside(root, path)) ? entriesIn(path).catch(() => undefined) : undefined,
     );
     const disk = diskOf(entriesOf);
     const dataFolder = await resolveLinks(userDataDir);

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { lstat, readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { unlessMissing } from './file-error.ts';
 
@@ -37,6 +37,11 @@ export const realPathOf = lookup<string>((path) => statSync(path, NO_ERROR) && r
 export const ownTextAt = lookup<string>(
   (path) => statSync(path, NO_ERROR) && readFileSync(path, 'utf8'),
   (path) => readFile(path, 'utf8'),
+);
+
+export const entriesIn = lookup<Dirent[]>(
+  (path) => readdirSync(path, { withFileTypes: true }),
+  (path) => readdir(path, { withFileTypes: true }),
 );
 
 const listing = lookup<string[]>((path) => statSync(path, NO_ERROR) && readdirSync(path), readdir);
