@@ -16,29 +16,29 @@ test('a conversation works in the background, asks only in its own view, and lea
   const list = view.getByRole('region', { name: 'Conversations' });
   const [first, second] = [createHold(), createHold()];
   await view.getByRole('switch', { name: 'Agent' }).click();
-  await chat.send('Paint the MARKED shed', {
+  await chat.send('Paint the vermilion shed', {
     steps: ['Starting.', first, call('ask_question', { question: 'Which colour?', choices: ['Red'] })],
   });
   await button('New Chat').click();
   await expect(log.getByRole('article')).toHaveCount(0);
-  await chat.ask('Something else', 'A MARKED answer.');
+  await chat.ask('Something else', 'A vermilion answer.');
   await button('Conversations').click();
-  await expect(list.getByRole('button', { name: /Paint the MARKED shed.*running/ })).toBeVisible();
+  await expect(list.getByRole('button', { name: /Paint the vermilion shed.*running/ })).toBeVisible();
   await expect(chat.box).toBeHidden();
   await page.keyboard.press('Escape');
   await expect(chat.box).toBeFocused();
 
   first.release();
-  await expect(page.getByText('“Paint the MARKED shed” is waiting for you.')).toBeVisible();
+  await expect(page.getByText('“Paint the vermilion shed” is waiting for you.')).toBeVisible();
   await expect(page.getByText('Which colour?')).toBeHidden();
   await page.getByRole('button', { name: 'Open', exact: true }).click();
   server.reply({ steps: ['Painting ', second, 'it red.'] });
   await button('Red').click();
   await expect(chat.answer).toContainText('Painting');
   await chat.command('Continue the Last Conversation');
-  await expect(chat.answer).toContainText('A MARKED answer.');
+  await expect(chat.answer).toContainText('A vermilion answer.');
   second.release();
-  await expect(page.getByText('“Paint the MARKED shed” has finished.')).toBeVisible();
+  await expect(page.getByText('“Paint the vermilion shed” has finished.')).toBeVisible();
 
   await chat.box.fill('/resume it red');
   await chat.box.press('Enter');
@@ -49,14 +49,14 @@ test('a conversation works in the background, asks only in its own view, and lea
 
   await button('New Chat').click();
   await expect(log.getByRole('article')).toHaveCount(0);
-  await chat.box.fill('A MARKED draft');
+  await chat.box.fill('A vermilion draft');
   await chat.command('Continue the Last Conversation');
   await expect(chat.answer).toBeVisible();
   await expect(chat.box).toHaveValue('');
   await button('New Chat').click();
-  await expect(chat.box).toHaveValue('A MARKED draft');
+  await expect(chat.box).toHaveValue('A vermilion draft');
   await chat.restart('quit');
-  expect(textUnder(chat.userDataDir) + textUnder(chat.folder)).not.toContain('MARKED');
+  expect(textUnder(chat.userDataDir) + textUnder(chat.folder)).not.toContain('vermilion');
 });
 
 test('a question that waits for its picture goes where it was typed', async ({ openChat, server }) => {

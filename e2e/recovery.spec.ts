@@ -80,8 +80,8 @@ test('an edit whose answer was lost is neither dropped nor doubled', async ({ la
     };
     addEventListener('mend', () => Object.assign(WebSocket.prototype, { send }));
   });
-  await typeAtStart(page, 'text', 'sent-');
-  await stored(ide, 'sent-');
+  await typeAtStart(page, 'text', 'dispatched-');
+  await stored(ide, 'dispatched-');
   const reconnect = await ide.dropConnection();
 
   await page.keyboard.type('offline-');
@@ -89,7 +89,7 @@ test('an edit whose answer was lost is neither dropped nor doubled', async ({ la
   await reconnect();
 
   await page.keyboard.press('ControlOrMeta+S');
-  await expect.poll(() => ide.read('a.txt')).toBe('sent-offline-text\n');
+  await expect.poll(() => ide.read('a.txt')).toBe('dispatched-offline-text\n');
 });
 
 test('unsaved text stays in sight when its other tab has never been shown', async ({ launch }) => {

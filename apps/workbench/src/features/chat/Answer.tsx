@@ -12,10 +12,11 @@ import {
   textIn,
 } from '@codalus/protocol';
 import { createComputed, createSignal, For, Index, type JSX, lazy, Match, onCleanup, Show, Switch } from 'solid-js';
-import { attempt, runCommand } from '../../core/commands.ts';
+import { attempt, commandAction } from '../../core/commands.ts';
 import type { NotificationAction } from '../../core/notifications.ts';
 import { settings } from '../../core/session.ts';
 import { type CodeNode, GrowingMarkdown } from '../../markdown/index.ts';
+import { ActionButtons } from '../../ui/Banner.tsx';
 import { Icon, IconButton } from '../../ui/Icon.tsx';
 import { fixesFor } from '../ai/fixes.ts';
 import { fork } from '../conversations/actions.ts';
@@ -36,8 +37,8 @@ const AGENT_ENTRY_CODES = ['agent-sign-in', 'bad-entry', 'no-agent', 'program-no
 
 /** A conversation that has outgrown its model can also start over. */
 function fixesOf(code: string): NotificationAction[] {
-  if (AGENT_ENTRY_CODES.includes(code)) return [{ label: 'Manage Agents…', run: () => runCommand('connect.manage') }];
-  const newChat = { label: 'New Chat', run: () => runCommand('chat.new') };
+  if (AGENT_ENTRY_CODES.includes(code)) return [commandAction('Manage Agents…', 'connect.manage')];
+  const newChat = commandAction('New Chat', 'chat.new');
   return code === 'too-long' || code === 'empty-answer' ? [...fixesFor(code), newChat] : fixesFor(code);
 }
 
@@ -93,13 +94,7 @@ function EarlyEnd(props: { ending: Ending; hasText: boolean; onRetry?(): unknown
         </Show>
         <Show when={fixes.length > 0 && props.onRetry}>
           <div class="chat-fixes">
-            <For each={fixes}>
-              {(fix) => (
-                <button type="button" class="button small" onClick={() => attempt(fix.run)}>
-                  {fix.label}
-                </button>
-              )}
-            </For>
+            <ActionButtons actions={fixes} />
           </div>
         </Show>
       </div>
@@ -123,7 +118,7 @@ function waitingText({ making }: Turn): string {
   return `Making the ${MEDIA_NOUNS[making.kind]}…${making.percent ? ` ${Math.round(making.percent)}%,` : ''}`;
 }
 
-export interface AnswerProps {
+interface AnswerProps {
   turn: Turn;
   index: number;
   isLast: boolean;

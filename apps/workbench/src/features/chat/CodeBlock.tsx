@@ -8,7 +8,7 @@ import { Prose } from './answers/PathLinks.tsx';
 import { CopyButton } from './CopyButton.tsx';
 import { insertAtCursor, proposeCode } from './code-actions.ts';
 
-export interface CodeBlockProps {
+interface CodeBlockProps {
   block: CodeNode;
   turn: number;
   /** The answer has ended, perhaps early. */
