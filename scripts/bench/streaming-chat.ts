@@ -43,6 +43,24 @@ export const longTasksIn = (tasks: number[]): string =>
     ? 'no task over 50 ms'
     : `${tasks.length} tasks over 50 ms, worst ${Math.max(...tasks).toFixed(0)}`;
 
+interface TraceEvent {
+  pid: number;
+  tid: number;
+  /** Processor time, in microseconds. */
+  tdur?: number;
+  args?: { name?: string };
+}
+
+/** The most processor time that one task of a page took meanwhile. Unlike a long task, it counts no waiting for a core. */
+export async function costliestTaskDuring(browser: Browser, work: () => Promise<void>): Promise<number> {
+  await browser.startTracing(undefined, { categories: ['toplevel'] });
+  await work();
+  const events: TraceEvent[] = JSON.parse(String(await browser.stopTracing())).traceEvents;
+  const pages = events.filter(({ args }) => args?.name === 'CrRendererMain');
+  const own = events.filter(({ pid, tid }) => pages.some((page) => page.pid === pid && page.tid === tid));
+  return own.reduce((most, { tdur = 0 }) => Math.max(most, tdur / 1000), 0);
+}
+
 /** An answer of which the model sends only as much as it is told to. */
 export interface Answer {
   /** Sends that many more chunks at once. */
@@ -91,6 +109,11 @@ export async function openChat(browser: Browser): Promise<Chat> {
     return started;
   }
 
+  /** Not a locator, whose search of a long answer would be a long task itself. */
+  async function until(condition: string): Promise<void> {
+    while (!(await page.evaluate(condition))) await sleep(100);
+  }
+
   async function ask(chunks: string[]): Promise<Answer> {
     const holds: Hold[] = [...chunks, ''].map(() => createHold());
     model.reply({ steps: holds.flatMap((hold, index) => [hold, ...chunks.slice(index, index + 1)]) });
@@ -113,8 +136,7 @@ export async function openChat(browser: Browser): Promise<Chat> {
       },
       async end() {
         send(holds.length);
-        // Not a locator, whose search of a long answer would be a long task itself.
-        while (await page.evaluate("document.querySelector('article[aria-busy=true]') !== null")) await sleep(100);
+        await until("document.querySelector('article[aria-busy=true]') === null");
         await sleep(300);
       },
     };
@@ -131,7 +153,10 @@ export async function openChat(browser: Browser): Promise<Chat> {
       return 1000 * (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? Number.NaN);
     },
     takeLongTasks: () => page.evaluate<number[]>('longTasks.splice(0)'),
-    startOver: () => page.getByLabel('New Chat', { exact: true }).click(),
+    async startOver() {
+      await page.getByLabel('New Chat', { exact: true }).click();
+      await until("document.querySelector('.chat-answer') === null");
+    },
     async restart() {
       await page.goto('about:blank');
       await server.stop();

@@ -4,7 +4,16 @@
 import { CHROMIUM_FLAGS, chromiumOnPath } from '@codalus/testkit';
 import { chromium } from '@playwright/test';
 import useRunFolder from '../../packages/testkit/src/run-folder.ts';
-import { type Answer, type Chat, chunksOf, longTasksIn, openChat, repeated, section } from './streaming-chat.ts';
+import {
+  type Answer,
+  type Chat,
+  chunksOf,
+  costliestTaskDuring,
+  longTasksIn,
+  openChat,
+  repeated,
+  section,
+} from './streaming-chat.ts';
 
 const ROUNDS = Number(process.argv[2] ?? 2);
 const CHARACTERS = 200_000;
@@ -69,12 +78,12 @@ for (const [name, text] of Object.entries(SHAPES).filter(([each]) => each.includ
   await behind.answer.end();
   await ahead.chat.takeLongTasks();
   const total = { first: 0, last: 0 };
-  const [ratios, tasks]: [number[], number[]] = [[], []];
+  const [ratios, tasks, costliest]: [number[], number[], number[]] = [[], [], []];
   for (let round = 0; round < ROUNDS; round++) {
-    await ahead.answer.stream(chunks.length - 2 * fifth);
+    costliest.push(await costliestTaskDuring(browser, () => ahead.answer.stream(chunks.length - 2 * fifth)));
     behind = await begin(behind.chat, round < ROUNDS - 1 ? chunks : chunks.slice(0, fifth));
     const [first = 0, last = 0] = await drawTogether([behind, ahead], frames);
-    await ahead.answer.end();
+    costliest.push(await costliestTaskDuring(browser, ahead.answer.end));
     tasks.push(...(await ahead.chat.takeLongTasks()));
     total.first += first / ROUNDS;
     total.last += last / ROUNDS;
@@ -84,7 +93,10 @@ for (const [name, text] of Object.entries(SHAPES).filter(([each]) => each.includ
   await ahead.answer.end();
   const costs = `first fifth ${total.first.toFixed(0)} µs a chunk, last ${total.last.toFixed(0)}`;
   const ratio = `ratio ${(total.last / total.first).toFixed(2)} (rounds: ${ratios.map((each) => each.toFixed(2)).join(' ')})`;
-  console.log(`${name.padEnd(16)} ${costs}, ${ratio}, ${longTasksIn(tasks)}`);
+  console.log(`${name.padEnd(16)} ${costs}, ${ratio}`);
+  console.log(
+    `${''.padEnd(16)} ${longTasksIn(tasks)}; the costliest used ${Math.max(...costliest).toFixed(0)} ms of processor time`,
+  );
 }
 
 await Promise.all(chats.map((chat) => chat.close()));

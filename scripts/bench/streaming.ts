@@ -3,7 +3,15 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { CHROMIUM_FLAGS, chromiumOnPath } from '@codalus/testkit';
 import { chromium } from '@playwright/test';
 import useRunFolder from '../../packages/testkit/src/run-folder.ts';
-import { type Chat, chunksOf, longTasksIn, openChat, repeated, section } from './streaming-chat.ts';
+import {
+  type Chat,
+  chunksOf,
+  costliestTaskDuring,
+  longTasksIn,
+  openChat,
+  repeated,
+  section,
+} from './streaming-chat.ts';
 
 const MESSAGES = 5000;
 const ROUNDS = 3;
@@ -55,6 +63,11 @@ const [base = 0, crowded = 0] = sides.map(({ milliseconds, frames, tasks }, inde
   return perFrame;
 });
 console.log(`${'ratio'.padEnd(24)} ${(crowded / base).toFixed(2)} (at most 1.2)`);
+
+const chunks = chunksOf(repeated(section, 8000), 4);
+const answer = await long.ask(chunks);
+const costliest = await costliestTaskDuring(browser, () => answer.stream(chunks.length).then(answer.end));
+console.log(`${'the costliest task'.padEnd(24)} ${costliest.toFixed(0)} ms of processor time, in one more answer`);
 
 await Promise.all([empty.close(), long.close()]);
 await browser.close();
