@@ -20,6 +20,8 @@ import { Icon } from '../ui/Icon.tsx';
 
 const MOST_ROWS = 300;
 const PAGE = 10;
+/** Most answers come sooner, and starting the moving bar would only hold them up. */
+const SLOW_MILLISECONDS = 150;
 
 function QuickPick(props: { pick: OpenPick }): JSX.Element {
   const { pick } = props;
@@ -27,6 +29,7 @@ function QuickPick(props: { pick: OpenPick }): JSX.Element {
   const [items, setItems] = createSignal<PickItem[]>([]);
   const [active, setActive] = createSignal(0);
   const [busy, setBusy] = createSignal(false);
+  const [slow, setSlow] = createSignal(false);
   const [problem, setProblem] = createSignal<string>();
   const mode = createMemo(() => pick.resolve?.(text()));
   let input!: HTMLInputElement;
@@ -77,6 +80,11 @@ function QuickPick(props: { pick: OpenPick }): JSX.Element {
       });
     }),
   );
+  createEffect(() => {
+    if (!busy()) return setSlow(false);
+    const timer = setTimeout(setSlow, SLOW_MILLISECONDS, true);
+    onCleanup(() => clearTimeout(timer));
+  });
   createEffect(() => document.getElementById(`pick-${active()}`)?.scrollIntoView({ block: 'nearest' }));
   onMount(() => {
     input.focus();
@@ -121,7 +129,7 @@ function QuickPick(props: { pick: OpenPick }): JSX.Element {
       <Show when={pick.title}>
         <div class="quick-pick-title">{pick.title}</div>
       </Show>
-      <div class="quick-pick-box" classList={{ busy: busy() }}>
+      <div class="quick-pick-box" classList={{ busy: slow() }}>
         <input
           ref={input}
           type={pick.input?.password ? 'password' : 'text'}
