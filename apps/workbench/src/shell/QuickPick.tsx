@@ -81,7 +81,7 @@ function QuickPick(props: { pick: OpenPick }): JSX.Element {
     }),
   );
   createEffect(() => {
-    if (!busy()) return setSlow(false);
+    if (!busy()) return void setSlow(false);
     const timer = setTimeout(setSlow, SLOW_MILLISECONDS, true);
     onCleanup(() => clearTimeout(timer));
   });
