@@ -100,6 +100,16 @@ test('files and pictures come by paste, drop and button, and pass the gate', asy
   await expect(page.getByText("a.zip wasn't attached. a.zip is a binary file")).toBeVisible();
   await expect(chips.filter({ hasText: "won't be sent" })).toHaveCount(2);
   await page.getByRole('button', { name: 'Dismiss' }).click();
+  const tooLarge = await page.evaluateHandle(() => {
+    const data = new DataTransfer();
+    data.items.add(new File([new Uint8Array(21 * 2 ** 20)], 'big.log'));
+    return data;
+  });
+  await log.dispatchEvent('drop', { dataTransfer: tooLarge });
+  await expect(
+    page.getByText(/big\.log wasn't attached\. It has 21(\.0)? MB; the limit is 20(\.0)? MB\./),
+  ).toBeVisible();
+  await page.getByRole('button', { name: 'Dismiss' }).click();
   await explorerRow(page, 'a.txt').dragTo(box);
   const choosing = page.waitForEvent('filechooser');
   await chat.button('Attach Files or Pictures').click();

@@ -24,10 +24,8 @@ test('a picture opens as a picture, zooms, and follows its file', async ({ launc
   await expect(page.getByText('4 × 2, 78 bytes')).toBeVisible();
   await page.getByRole('button', { name: 'Zoom In' }).click();
   await expect(page.getByRole('img', { name: 'a.bmp' })).toHaveCSS('width', '8px');
-  await expect(async () => {
-    ide.write('a.bmp', bitmap(3));
-    await expect(page.getByText('4 × 3')).toBeVisible({ timeout: 1000 });
-  }).toPass();
+  ide.write('a.bmp', bitmap(3));
+  await expect(page.getByText('4 × 3')).toBeVisible();
   await explorerRow(page, 'fake.png').click();
   await expect(page.getByText('This file is not a picture')).toBeVisible();
 });

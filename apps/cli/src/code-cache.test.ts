@@ -1,9 +1,10 @@
 import { cpSync, existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { scratchFolder, writeFiles } from '@codalus/testkit';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { openBundle } from './code-cache.ts';
 
 const PART = 'part-AAAAAAAA.cjs';
+const kept = (name) => `${name}@${process.version}-${process.arch}`;
 
 function setUp() {
   const folder = scratchFolder({
@@ -26,15 +27,15 @@ function setUp() {
 test('bytecode is written once, and again when it is damaged', async () => {
   const { cache, run } = setUp();
   expect(await run()).toBe('main one');
-  const { ino, size } = statSync(`${cache}/${PART}`);
+  const { ino, size } = statSync(`${cache}/${kept(PART)}`);
   expect(await run()).toBe('main one');
-  expect(statSync(`${cache}/${PART}`).ino).toBe(ino);
+  expect(statSync(`${cache}/${kept(PART)}`).ino).toBe(ino);
 
   for (const damage of [(path) => truncateSync(path, size / 2), (path) => writeFileSync(path, Buffer.alloc(size))]) {
-    damage(`${cache}/${PART}`);
-    const damaged = readFileSync(`${cache}/${PART}`);
+    damage(`${cache}/${kept(PART)}`);
+    const damaged = readFileSync(`${cache}/${kept(PART)}`);
     expect(await run()).toBe('main one');
-    expect(readFileSync(`${cache}/${PART}`)).not.toEqual(damaged);
+    expect(readFileSync(`${cache}/${kept(PART)}`)).not.toEqual(damaged);
   }
 });
 
@@ -48,7 +49,16 @@ test('an update of the same length runs the new code, and drops the old bytecode
   });
   writeFileSync(`${cache}/gone-CCCCCCCC.cjs`, '');
   expect(await run()).toBe('next two');
-  expect(readdirSync(cache).sort()).toEqual([PART, next]);
+  expect(readdirSync(cache).sort()).toEqual([PART, next].map(kept));
+});
+
+test('another release of Node makes its own bytecode', async () => {
+  const { cache, run } = setUp();
+  await run();
+  vi.stubGlobal('process', Object.create(process, { version: { value: 'v99.0.0' } }));
+  onTestFinished(() => void vi.unstubAllGlobals());
+  expect(await run()).toBe('main one');
+  expect(readdirSync(cache)).toEqual([`${PART}@v99.0.0-${process.arch}`]);
 });
 
 test('a user data folder is not made for it, and one that takes no cache is no failure', async () => {

@@ -19,9 +19,13 @@ export interface CachedBundle {
 /** V8 refuses another version's bytecode, but not another text's of the same length. So the name must hold a hash. */
 const HASHED = /-[\w-]{8}\.cjs$/;
 
+/** V8 checks only its own version number, which many releases of Node share while each patches it. */
+const runtime = (): string => `@${process.version}-${process.arch}`;
+
 /** Bytecode is code, so it lies in the user data folder, which no agent and no sandboxed command can write to. */
 export function openBundle(folder: string, userDataDir: string): CachedBundle {
   const cache = statePath(userDataDir, 'code-cache-1');
+  const fileOf = (name: string): string => `${cache}/${name}${runtime()}`;
   const modules = new Map<string, { exports: unknown }>();
   const scripts = new Map<string, Script>();
   const outside = createRequire(join(folder, 'start.cjs'));
@@ -29,7 +33,7 @@ export function openBundle(folder: string, userDataDir: string): CachedBundle {
 
   function bytecodeOf(name: string): Buffer | undefined {
     try {
-      return readFileSync(`${cache}/${name}`);
+      return readFileSync(fileOf(name));
     } catch {
       return undefined;
     }
@@ -58,11 +62,11 @@ export function openBundle(folder: string, userDataDir: string): CachedBundle {
     if ([...scripts.values()].every((script) => script.cachedDataRejected === false) || !existsSync(userDataDir))
       return;
     await mkdir(cache, { recursive: true, mode: 0o700 });
-    const outdated = (await namesIn(cache)).filter((name) => !existsSync(join(folder, name)));
+    const outdated = (await namesIn(cache)).filter((name) => !existsSync(join(folder, name.replace(runtime(), ''))));
     await Promise.allSettled(outdated.map((name) => rm(`${cache}/${name}`)));
     // All are written anew: a command that needed a new file has also called more of the others.
     await Promise.allSettled(
-      [...scripts].map(([name, script]) => writeAtomically(`${cache}/${name}`, script.createCachedData())),
+      [...scripts].map(([name, script]) => writeAtomically(fileOf(name), script.createCachedData())),
     );
   }
 

@@ -27,6 +27,14 @@ async function start({ settings, ...options }) {
   return { ...started, ask, drop, at };
 }
 
+test('a file or an output of over 20 MB is refused', async () => {
+  const { host, drop } = await start({});
+  const text = 'x'.repeat(20 * 2 ** 20 + 2);
+  const refusal = (field) => ({ code: 'invalid-input', message: expect.stringContaining(`${field}: Too big`) });
+  await expect(drop('big.log', text)).rejects.toMatchObject(refusal('bytes'));
+  await expect(host.attachments.addOutput({ label: 'Terminal', text })).rejects.toMatchObject(refusal('text'));
+});
+
 test('a dropped file is judged by its name, or as the workspace file that it is a copy of', async () => {
   const { ask, drop } = await start({
     files: {

@@ -1,5 +1,5 @@
 import { CodalusError } from '@codalus/protocol';
-import { ensureLaunchFile, readConfigurations } from '@codalus/toolchain/debug';
+import { ensureLaunchFile, launchFileOf, readConfigurations } from '@codalus/toolchain/debug';
 import { debuggerPart } from '../parts/debugger.ts';
 import { workspacePart } from '../parts/workspace.ts';
 import type { Service } from '../service.ts';
@@ -8,8 +8,11 @@ export const debugService: Service<'debug'> = async (context) => {
   const [debug, workspace] = await Promise.all([context.use(debuggerPart), context.use(workspacePart)]);
   const { folder } = workspace;
   return {
-    configurations: async () =>
-      (folder ? await readConfigurations(folder) : []).map(({ name, type }) => ({ name, type })),
+    async configurations() {
+      if (!folder) return [];
+      await workspace.watcher.beforeReading(launchFileOf(folder));
+      return (await readConfigurations(folder)).map(({ name, type }) => ({ name, type }));
+    },
     launchFile({ file }) {
       if (!folder) throw new CodalusError('no-folder', 'Launch configurations belong to a folder. Open one first.');
       return ensureLaunchFile(workspace, folder, file);

@@ -20,7 +20,7 @@ function forward(event: DocumentEvent, { emit }: Connection): void {
 }
 
 export const documentsService: Service<'documents'> = async (context) => {
-  const { documents } = await context.use(workspacePart);
+  const { documents, watcher } = await context.use(workspacePart);
   const connections = new Map<Connection, Map<TextDocument, Hold>>();
 
   documents.onEvent((event) => {
@@ -96,7 +96,7 @@ export const documentsService: Service<'documents'> = async (context) => {
     saveAs: ({ path, to }) => documents.saveAs(loaded(path), to),
     revert: ({ path, encoding }) => loaded(path).revert(encoding),
     setLineEndings: ({ path, lineEndings }) => loaded(path).setLineEndings(lineEndings),
-    readDisk: ({ path }) => documents.readDisk(path),
+    readDisk: ({ path }) => watcher.beforeReading(path).then(() => documents.readDisk(path)),
     encodings: () => [...ENCODINGS],
   };
 };

@@ -2,7 +2,7 @@ import { workspacePart } from '../parts/workspace.ts';
 import type { Service } from '../service.ts';
 
 export const filesService: Service<'files'> = async (context) => {
-  const { files } = await context.use(workspacePart);
+  const { files, watcher } = await context.use(workspacePart);
   return {
     list: ({ path }) => files.list(path),
     kindOf: ({ path }) => files.kindOf(path),
@@ -10,6 +10,9 @@ export const filesService: Service<'files'> = async (context) => {
     move: ({ from, to }) => files.move(from, to),
     copy: ({ from, to }) => files.copy(from, to),
     delete: ({ path, permanently }) => files.delete(path, { permanently }),
-    readBytes: async ({ path }) => (await files.readBytes(path)).toString('base64'),
+    async readBytes({ path }) {
+      await watcher.beforeReading(path);
+      return (await files.readBytes(path)).toString('base64');
+    },
   };
 };

@@ -1,9 +1,10 @@
 import type { Dispose, OfferedAction } from '@codalus/protocol';
 import { stateFile, statePath } from '@codalus/system';
-import { editorConfigOf } from '@codalus/toolchain/languages';
+import { editorConfigOf, editorConfigPaths } from '@codalus/toolchain/languages';
 import * as z from 'zod';
 import { languagesPart } from '../parts/languages.ts';
 import { pythonPart } from '../parts/python.ts';
+import { workspacePart } from '../parts/workspace.ts';
 import type { Call, Connection, Service } from '../service.ts';
 
 type Opened = Map<string, Promise<Dispose | undefined>>;
@@ -76,7 +77,11 @@ export const languagesService: Service<'languages'> = async (context) => {
     format: onceOpen(languages.format),
     tidy: onceOpen(languages.tidy),
     prepareSave: onceOpen(languages.prepareSave),
-    indentation: async ({ path }) => (await editorConfigOf(path)).indentation,
+    async indentation({ path }) {
+      const { watcher } = await context.use(workspacePart);
+      await watcher.beforeReading(...editorConfigPaths(path));
+      return (await editorConfigOf(path)).indentation;
+    },
     python: async () => ({ found: await python.found(), current: await python.current() }),
     pickPython: ({ folder }) => python.pick(folder),
   };

@@ -21,7 +21,7 @@ export const profilesService: Service<'profiles'> = async (context) => {
   recorder.onStateChange((state) => context.emit('profiles', 'stateChanged', state));
   context.onDispose(recorder.discard);
   return {
-    read: ({ path }) => read(path),
+    read: ({ path }) => workspace.watcher.beforeReading(path).then(() => read(path)),
     record: ({ target }) => recorder.record(target),
     stop: recorder.stop,
     state: () => recorder.state() ?? null,

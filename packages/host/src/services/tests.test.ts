@@ -2,7 +2,6 @@ import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { scratchFolder, writeFiles } from '@codalus/testkit';
 import { expect, test } from 'vitest';
 import { eventually } from '../parts/commands.fixture.ts';
-import { workspacePart } from '../parts/workspace.ts';
 import { linkVitest, openExplorer } from './tests.fixture.ts';
 
 const NODE = "import { before, describe, it, test } from 'node:test'; import assert from 'node:assert';\n";
@@ -205,7 +204,7 @@ test("a folder that isn't trusted lists its tests, and neither runs nor launches
 });
 
 test('the list follows the disk and the exclusions, and gives each file to its own runner', async () => {
-  const { host, context, states, item, folder } = await openExplorer({
+  const { host, states, item, folder } = await openExplorer({
     watch: true,
     files: {
       'package.json': '{"name": "root", "devDependencies": {"vitest": "*", "@playwright/test": "*"}}',
@@ -220,7 +219,6 @@ test('the list follows the disk and the exclusions, and gives each file to its o
   expect(Object.keys(states())).toEqual(['a.test.js > one', 'old/__tests__/b.js > two']);
   expect([item('Vitest').path, item('old (Jest)').path]).toEqual([folder, `${folder}/old`]);
 
-  await (await context.use(workspacePart)).watcher.ready();
   writeFiles(folder, { 'a.test.js': "\n\ntest('one', () => {});", 'new/d.test.js': "it('four', () => {});" });
   rmSync(`${folder}/old`, { recursive: true });
   await eventually(() => {

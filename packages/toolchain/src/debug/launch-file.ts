@@ -30,7 +30,7 @@ type Fields = Record<string, unknown>;
 
 const SYSTEM = { win32: 'windows', darwin: 'osx' }[process.platform as string] ?? 'linux';
 
-const launchFileOf = (folder: string): string => joinPath(folder, '.vscode/launch.json');
+export const launchFileOf = (folder: string): string => joinPath(folder, '.vscode/launch.json');
 
 export function badLaunchFile(message: string): CodalusError {
   return new CodalusError('bad-launch-file', message);

@@ -11,6 +11,11 @@ const WIDEST = 16;
 const width = (value: unknown): number | undefined =>
   typeof value === 'number' && Number.isInteger(value) && value >= 1 && value <= WIDEST ? value : undefined;
 
+/** Where the rules for a file may lie. */
+export function editorConfigPaths(path: string): string[] {
+  return isUntitled(path) ? [] : foldersAbove(path).map((folder) => joinPath(folder, '.editorconfig'));
+}
+
 /** What the `.editorconfig` files above a file say about it. */
 export async function editorConfigOf(path: string): Promise<EditorConfig> {
   const folders = isUntitled(path) ? [] : await holding(foldersAbove(path), ['.editorconfig']);

@@ -42,6 +42,8 @@ export function createCatalogue(
       const wanted = [...new Set(paths)].filter((path) => candidates.has(path));
       return readTestFiles({ root, projects, documents }, wanted, tree.declare);
     }
+    // What changes before the watcher is up is never announced.
+    await watcher.ready();
     const excluded = settings.get('tests.exclude');
     const [projects, found] = await Promise.all([findProjects(), listCandidates(processes, root, excluded)]);
     known = { projects, candidates: new Set(found), excluded: excluded.join('\n') };

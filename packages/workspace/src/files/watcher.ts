@@ -10,6 +10,7 @@ import {
 } from '@codalus/protocol';
 import { createChangeBatch } from './change-batch.ts';
 import { createPoller } from './poller.ts';
+import { fingerprintOf } from './read-file.ts';
 import { createTreeWatch } from './tree-watch.ts';
 import { createWriteInterception, type WriteInterception } from './write-interception.ts';
 
@@ -26,6 +27,8 @@ export interface Watcher extends Pick<WriteInterception, 'interceptWrites'> {
   followFolder(path: string): Promise<void>;
   /** Resolves once the open folder is being watched, which otherwise starts a moment after start-up. */
   ready(): Promise<void>;
+  /** Await it before reading files to show them: `onChange` then also tells of their changes before `ready`. */
+  beforeReading(...paths: string[]): Promise<void>;
 }
 
 export interface OwnedWatcher extends Watcher, WriteInterception {
@@ -48,6 +51,7 @@ export function createIdleWatcher(): OwnedWatcher {
     followFile: never,
     followFolder: nothing,
     ready: nothing,
+    beforeReading: nothing,
     report() {},
     dispose: nothing,
   };
@@ -68,6 +72,8 @@ export function createWatcher(folder: string | undefined, warn: (message: string
   /** The least recently listed comes first. */
   const followedFolders = new Map<string, Dispose>();
   const startTimer = setTimeout(ready, START_MILLISECONDS).unref();
+  /** The fingerprints of the files that were read before the tree was watched. Undefined once it is. */
+  let readEarly: Map<string, Promise<string>> | undefined = new Map();
   let starting: Promise<void> | undefined;
   let disposed = false;
 
@@ -97,8 +103,24 @@ export function createWatcher(folder: string | undefined, warn: (message: string
     }
   }
 
+  async function beforeReading(...paths: string[]): Promise<void> {
+    for (const path of paths) if (readEarly && !readEarly.has(path)) readEarly.set(path, fingerprintOf(path));
+    await Promise.all(paths.map((path) => readEarly?.get(path)));
+  }
+
+  async function reportMissed(): Promise<void> {
+    const files = readEarly ?? [];
+    readEarly = undefined;
+    for (const [path, fingerprint] of files) {
+      const [before, now] = [await fingerprint, await fingerprintOf(path)];
+      if (before !== now)
+        report({ path, type: now === 'ENOENT' ? 'delete' : before === 'ENOENT' ? 'create' : 'update' });
+    }
+  }
+
   async function start(): Promise<void> {
     await tree?.start();
+    await reportMissed();
     // Folders that were listed before now get a last look, and are then left to the tree.
     await poller.pollNow();
     for (const path of [...followedFolders.keys()]) {
@@ -121,6 +143,7 @@ export function createWatcher(folder: string | undefined, warn: (message: string
     followFile: poller.follow,
     followFolder,
     ready,
+    beforeReading,
     report,
     async dispose() {
       disposed = true;
