@@ -5,10 +5,14 @@ import { realpathSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { checkout, startModelServer } from '@codalus/testkit';
 import useRunFolder from '../../packages/testkit/src/run-folder.ts';
+import { timeAgentEdits, timeAgentTerminals, timeSubagents, timeWeb } from './features/agent-tools.ts';
 import { timeAgent, timeChat } from './features/assistant.ts';
 import { timeAcp, timeCommands, timeMcp } from './features/commands.ts';
 import { timeFiles, timeGit, timeTools } from './features/editing.ts';
+import { timeExternalAgent, timeMcpServers, timePlugins } from './features/extending.ts';
 import { timePage } from './features/page.ts';
+import { timeRemotes } from './features/remotes.ts';
+import { timeBuilds, timeDebugger, timeJobs } from './features/running.ts';
 import { subjectOf } from './features/subject.ts';
 import { startTable } from './features/table.ts';
 import { openWindow, userDataFor } from './features/window.ts';
@@ -33,7 +37,21 @@ try {
   const line = { program, model, userDataDir: userDataFor(model) };
   const window = await openWindow(subject, line.userDataDir, program);
   try {
-    const parts = { files: timeFiles, git: timeGit, tools: timeTools, chat: timeChat, agent: timeAgent };
+    const parts = {
+      files: timeFiles,
+      git: timeGit,
+      tools: timeTools,
+      chat: timeChat,
+      agent: timeAgent,
+      edits: timeAgentEdits,
+      terminals: timeAgentTerminals,
+      subagents: timeSubagents,
+      builds: timeBuilds,
+      debugger: timeDebugger,
+      servers: timeMcpServers,
+      plugins: timePlugins,
+      external: timeExternalAgent,
+    };
     for (const [name, part] of Object.entries(parts))
       if (wants(name))
         await part(startTable(`The window's socket: ${name}`, window.watchBlocks), subject, window, model);
@@ -41,6 +59,9 @@ try {
   } finally {
     await window.stop();
   }
+  if (wants('remotes')) await timeRemotes(subject, line);
+  if (wants('jobs')) await timeJobs(line);
+  if (wants('web')) await timeWeb(startTable('fetch_web, in this process, with no network'), subject, model);
   if (wants('commands')) await timeCommands(startTable('Whole commands'), subject, line);
   if (wants('acp')) await timeAcp(startTable('codalus acp'), subject, line);
 } finally {

@@ -4,6 +4,7 @@ export * from './builds.ts';
 export * from './claude-client.ts';
 export * from './cli.ts';
 export * from './host.ts';
+export * from './mcp-server.ts';
 export * from './model/index.ts';
 export * from './native-modules.ts';
 export * from './processes.ts';

@@ -1,24 +1,10 @@
-import type { ContextRequest, HostClient } from '@codalus/protocol';
-import { stepsOf } from '@codalus/protocol';
-import { call, calls, type ModelServer, type ToolStep } from '@codalus/testkit';
+import type { ContextRequest } from '@codalus/protocol';
+import { call, type ModelServer, type ToolStep } from '@codalus/testkit';
 import { rgPath } from '@vscode/ripgrep';
 import type { Subject } from './subject.ts';
 import type { Time } from './table.ts';
-import type { Window } from './window.ts';
-
-/** Asks in the current conversation, and waits for the turn's end. It fails unless every step worked. */
-async function ask(host: HostClient, context: ContextRequest[], agentMode: boolean): Promise<void> {
-  const conversation = (await host.chat.current()).id;
-  await new Promise<void>((resolve, reject) => {
-    const stop = host.chat.on('appended', ({ events }) => {
-      if (events.some(({ type }) => type === 'turn_ended')) resolve(stop());
-    });
-    host.chat.send({ conversation, text: 'Go on.', context, agentMode }).catch(reject);
-  });
-  const turn = (await host.chat.current()).turns.at(-1);
-  const failed = turn && stepsOf(turn).find(({ status }) => status !== 'completed');
-  if (failed || turn?.ending?.stopReason !== 'end_turn') throw new Error(JSON.stringify(failed ?? turn?.ending));
-}
+import { ask, toolTimer } from './turns.ts';
+import { until, type Window } from './window.ts';
 
 export async function timeChat(time: Time, subject: Subject, { host }: Window): Promise<void> {
   const file = (name: string): ContextRequest => ({ kind: 'file', path: subject.path(name) });
@@ -54,18 +40,7 @@ export async function timeChat(time: Time, subject: Subject, { host }: Window): 
 
 export async function timeAgent(time: Time, subject: Subject, { host }: Window, model: ModelServer): Promise<void> {
   const { small, large, word, run } = subject;
-  const stops = [
-    host.approvals.on(
-      'changed',
-      (asked) => asked && host.approvals.answer({ id: asked.id, answer: { choice: 'allow' } }),
-    ),
-    host.review.on('changed', (review) => review && host.review.decide({ id: review.id, apply: true })),
-  ];
-  async function use(name: string, step: ToolStep | ToolStep[], floor?: () => unknown): Promise<void> {
-    await host.chat.startOver();
-    model.reply(...[step].flat().map((each) => calls(each)));
-    await time(name, () => ask(host, [], true), floor);
-  }
+  const use = toolTimer(time, host, model);
   const ripgrep =
     (...args: string[]) =>
     (): string =>
@@ -99,11 +74,12 @@ export async function timeAgent(time: Time, subject: Subject, { host }: Window, 
   );
   const turn = { conversation: (await host.chat.current()).id, turn: 0 };
   await time('its change card', () => host.changes.list(turn));
-  await time('Rewind', async () => {
-    const done = new Promise((resolve) => stops.push(host.changes.on('changed', resolve)));
-    await host.changes.rewind(turn);
-    await done;
-  });
-  for (const stop of stops) stop();
+  await time('Rewind', () =>
+    until(
+      (listener) => host.changes.on('changed', listener),
+      () => true,
+      () => host.changes.rewind(turn),
+    ),
+  );
   subject.reset();
 }

@@ -39,29 +39,46 @@ export async function timeCommands(time: Time, subject: Subject, line: CommandLi
   await time('ask --agent: a read and a command', codalus('ask', '--agent', '--approve', 'commands', 'Go on.'), node);
 }
 
+type McpCall = [tool: string, input?: Record<string, unknown>];
+
 /** Needs a window on the folder. */
-export async function timeMcp(time: Time, subject: Subject, { program, userDataDir }: CommandLine): Promise<void> {
+export async function timeMcpCalls(
+  time: Time,
+  cwd: string,
+  { program, userDataDir }: CommandLine,
+  rows: McpCall[],
+): Promise<void> {
   const [command = '', ...args] = [...program, 'mcp', '--user-data-dir', userDataDir];
   const client = new Client({ name: 'bench', version: '1' });
   await time('mcp: start, and list the tools', async () => {
-    await client.connect(new StdioClientTransport({ command, args, cwd: subject.folder, env: cleanEnvironment() }));
+    await client.connect(new StdioClientTransport({ command, args, cwd, env: cleanEnvironment() }));
     await client.listTools();
   });
-  const tools: Record<string, Record<string, unknown>> = {
-    get_solution: {},
-    get_open_files: {},
-    get_diagnostics: {},
-    get_build_output: {},
-    ...(subject.typescript && { lookup_code: { ask: 'symbols', path: subject.typescript } }),
-    clear_annotations: {},
-  };
-  for (const [name, input] of Object.entries(tools)) {
-    await time(`mcp: ${name}`, async () => {
+  for (const [name, input = {}] of rows) {
+    await time(`mcp: ${name} ${String(input.path ?? input.title ?? '').replace(/.*\//, '')}`, async () => {
       const { isError, content } = await client.callTool({ name, arguments: input });
       if (isError) throw new Error(JSON.stringify(content));
     });
   }
   await client.close();
+}
+
+export function timeMcp(time: Time, { folder, small, large, typescript }: Subject, line: CommandLine): Promise<void> {
+  const noted = (path: string): Record<string, unknown> => ({ path, start_line: 1, note: 'It starts *here*.' });
+  const stops = Array.from({ length: 20 }, (_, index) => noted(index % 2 ? small : large));
+  const lookups: McpCall[] = typescript ? [['lookup_code', { ask: 'symbols', path: typescript }]] : [];
+  return timeMcpCalls(time, folder, line, [
+    ['get_solution'],
+    ['get_open_files'],
+    ['get_diagnostics'],
+    ['get_build_output'],
+    ...lookups,
+    ['highlight_code', { path: small, start_line: 1 }],
+    ['highlight_code', { path: large, start_line: 1 }],
+    ['annotate_code', noted(small)],
+    ['code_tour', { title: 'of 20 stops', stops }],
+    ['clear_annotations'],
+  ]);
 }
 
 export async function timeAcp(

@@ -82,6 +82,20 @@ export async function timeGit(time: Time, subject: Subject, { host }: Window): P
     await time(`blame, ${size}`, () => host.git.blame({ path }), git('blame', '--incremental', 'HEAD', name));
     await time(`file log, ${size}`, () => host.git.log({ path, limit: 200 }), git('log', '-200', '--follow', name));
   }
+  for (const size of ['small', 'large'] as const) {
+    const path = subject.path(subject[size]);
+    const idIn = async (revision: 'index' | 'HEAD'): Promise<string> => {
+      const version = await host.git.read({ path, revision });
+      return version.kind === 'text' ? version.id : '';
+    };
+    writeFileSync(path, Buffer.concat([Buffer.from('new\n'), readFileSync(path)]));
+    const hunks = [{ oldStart: 0, oldEnd: 0, newStart: 0, newEnd: 1, text: 'new\n' }];
+    const headId = await idIn('HEAD');
+    await time(`stage a hunk, ${size}`, () => host.git.stageHunks({ path, indexId: headId, hunks }));
+    const indexId = await idIn('index');
+    await time(`unstage it`, () => host.git.unstageHunks({ path, indexId, headId, hunks }));
+    subject.reset();
+  }
   for (const count of [1, 500]) {
     subject.change(count);
     const names = git('diff', '--name-only', '-z')().split('\0').filter(Boolean);

@@ -1,4 +1,5 @@
-import { CHROMIUM_FLAGS, chromiumOnPath } from '@codalus/testkit';
+import { randomBytes } from 'node:crypto';
+import { CHROMIUM_FLAGS, chromiumOnPath, writeFiles } from '@codalus/testkit';
 import { chromium, type Locator, type Page } from '@playwright/test';
 import { FLOOD } from './editing.ts';
 import type { Subject } from './subject.ts';
@@ -9,6 +10,15 @@ const NOTE_LONG_TASKS = `window.longest = 0;
   new PerformanceObserver((list) => {
     for (const { duration } of list.getEntries()) longest = Math.max(longest, duration);
   }).observe({ type: 'longtask' })`;
+
+/** A bitmap with three bytes to a pixel. `side` is a multiple of four, so that its rows need no padding. */
+function noisePicture(side: number): Buffer {
+  const [header, pixels] = [Buffer.alloc(54), randomBytes(3 * side * side)];
+  header.write('BM');
+  const fields = [header.length + pixels.length, 0, header.length, 40, side, side, 1 + (24 << 16)];
+  for (const [index, value] of fields.entries()) header.writeUInt32LE(value, 2 + 4 * index);
+  return Buffer.concat([header, pixels]);
+}
 
 async function timeViews(time: Time, subject: Subject, page: Page): Promise<void> {
   /** Looks at every frame, where Playwright's own waiting backs off. */
@@ -43,6 +53,13 @@ async function timeViews(time: Time, subject: Subject, page: Page): Promise<void
   if (subject.markdown) {
     await open('Markdown', subject.markdown);
     await command('Open Preview to the Side', `${region('Preview')} p`);
+  }
+  for (const side of [64, 2000]) {
+    const name = `picture-${side}.bmp`;
+    writeFiles(subject.folder, { [name]: noisePicture(side) });
+    await pick('ControlOrMeta+P', subject.path(name), `open a picture of ${side} × ${side}`, () =>
+      shown('.image-bar', `${side} × ${side}`),
+    );
   }
   subject.change(2000);
   await command('Git Changes', `${region('Git Changes')} [role=treeitem]:nth-child(9)`);

@@ -1,7 +1,14 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
-import { createClient, createEmitter, type HostClient, type HostMessage, readFrames } from '@codalus/protocol';
+import {
+  createClient,
+  createEmitter,
+  type HostClient,
+  type HostMessage,
+  readFrames,
+  type Subscribe,
+} from '@codalus/protocol';
 import { type ModelServer, scratchFolder, scratchUserData, serveCodalus } from '@codalus/testkit';
 import { WebSocket } from 'ws';
 import type { Subject } from './subject.ts';
@@ -34,9 +41,23 @@ export function userDataFor(model: ModelServer): string {
   });
 }
 
-export async function openWindow({ folder }: Subject, userDataDir: string, program?: string[]): Promise<Window> {
+/** Allows every request, and applies every change. */
+export function agreeToAll(host: HostClient): void {
+  host.approvals.on(
+    'changed',
+    (asked) => asked && host.approvals.answer({ id: asked.id, answer: { choice: 'allow' } }),
+  );
+  host.review.on('changed', (review) => review && host.review.decide({ id: review.id, apply: true }));
+}
+
+export async function openWindow(
+  { folder }: Pick<Subject, 'folder'>,
+  userDataDir: string,
+  program?: string[],
+  trust = ['--trust'],
+): Promise<Window> {
   const env = { HOME: scratchFolder({ '.gitconfig': '[gc]\nauto = 0\n' }) };
-  const { url, stop, child } = await serveCodalus(['--trust', '--user-data-dir', userDataDir, folder], {
+  const { url, stop, child } = await serveCodalus([...trust, '--user-data-dir', userDataDir, folder], {
     program,
     env,
   });
@@ -47,6 +68,7 @@ export async function openWindow({ folder }: Subject, userDataDir: string, progr
   await once(socket, 'open');
   const { host, attach } = createClient();
   attach({ send: (message) => socket.send(JSON.stringify(message)), onMessage: messages.on, onClose: closed.on });
+  agreeToAll(host);
 
   async function watchBlocks(): ReturnType<WatchBlocks> {
     let [isWatching, longest] = [true, 0];
@@ -68,4 +90,19 @@ export async function openWindow({ folder }: Subject, userDataDir: string, progr
   }
 
   return { url, userDataDir, host, watchBlocks, stop: () => stop() };
+}
+
+/** Calls `start`, and waits for the first event from then on that `isLast`. */
+export async function until<Event>(
+  listen: Subscribe<Event>,
+  isLast: (event: Event) => unknown,
+  start: () => Promise<unknown>,
+): Promise<Event> {
+  let stop = (): void => {};
+  const last = new Promise<Event>((resolve) => {
+    stop = listen((event) => isLast(event) && resolve(event));
+  });
+  return start()
+    .then(() => last)
+    .finally(stop);
 }

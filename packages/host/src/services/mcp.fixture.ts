@@ -9,6 +9,7 @@ import {
   cleanEnvironment,
   type Files,
   scratchFolder,
+  scriptedMcpServer,
   startHost,
   type TestHost,
   type TestHostOptions,
@@ -43,34 +44,7 @@ export async function referenceAddress(transport: 'sse' | 'streamableHttp'): Pro
   return { url: `http://${address}:${port}/${transport === 'sse' ? 'sse' : 'mcp'}`, end };
 }
 
-const SCRIPTED = `
-const send = (message) => process.stdout.write(JSON.stringify({ jsonrpc: '2.0', ...message }) + '\\n');
-const tool = (name, more) => ({ name, inputSchema: { type: 'object' }, ...more });
-const text = (text) => ({ content: [{ type: 'text', text }] });
-const on = {
-  initialize: ({ protocolVersion }) => ({ protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 's', version: '1' } }),
-  'tools/list': () => ({ tools: [tool('echo'), tool('pid')] }),
-  'tools/call': ({ name, arguments: input }) => text(name === 'pid' ? String(process.pid) : JSON.stringify(input)),
-};
-let rest = '';
-process.stdin.setEncoding('utf8').on('data', (chunk) => {
-  const lines = (rest + chunk).split('\\n');
-  rest = lines.pop();
-  for (const { id, method, params } of lines.map((line) => JSON.parse(line))) {
-    if (id === undefined) continue;
-    new Promise((resolve) => resolve(on[method](params))).then(
-      (result) => send({ id, result }),
-      (error) => send({ id, error: { code: -32603, message: error.message } }),
-    );
-  }
-});
-`;
-
-/** A small server with the tools `echo` and `pid`. `script` makes it misbehave, by changing the handlers in `on`. */
-export function scripted(script = '', more: McpServerEntry = {}): McpServerEntry {
-  const path = `${scratchFolder({ 'server.cjs': SCRIPTED + script })}/server.cjs`;
-  return { command: process.execPath, ...more, args: [path, ...(more.args ?? [])] };
-}
+export const scripted = scriptedMcpServer;
 
 export async function listen(listener: RequestListener): Promise<string> {
   const server = createServer(listener).listen(0, '127.0.0.1');
