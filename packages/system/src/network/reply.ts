@@ -22,8 +22,9 @@ export function createReply({ status, headers, body, discard }: Omit<Reply, 'ok'
 }
 
 export function replyOf({ status, headers, body: given }: Response): Reply {
-  const body = given ?? new Blob([]).stream();
-  return createReply({ status, headers, body, discard: () => void body.cancel().catch(() => {}) });
+  // Taken at once: `fetch` cancels a body without a reader when its `Response` is collected, and it then reads as empty.
+  const body = (given ?? new Blob([]).stream()).values();
+  return createReply({ status, headers, body, discard: () => void body.return?.().catch(() => {}) });
 }
 
 /** For an SDK, which needs the real thing. */
