@@ -18,6 +18,9 @@ test('paths open at their line; formulas, diagrams and tables draw, load nothing
   await expect(page.getByText('Ln 3, Col 1')).toBeVisible();
   chat.write('src/later.txt', '');
   await expect(answer.getByRole('link', { name: 'src/later.txt' })).toBeVisible();
+  await chat.ask('Built?', `[![passing](${site.url}/badge.svg)](${site.url}/builds)`);
+  await expect(answer.getByRole('link')).toHaveText(['Image: passing']);
+  await expect(answer.getByRole('link')).toHaveAttribute('href', `${site.url}/builds`);
   expect(await loaded()).not.toMatch(/typesetting|diagram|mermaid/);
 
   const hold = createHold();
@@ -32,6 +35,9 @@ test('paths open at their line; formulas, diagrams and tables draw, load nothing
   await chat.send('Draw  it\tnow', { steps: [text, hold], chunk: 7 });
   await expect(answer.locator('math annotation')).toContainText(['E = mc^2', '\\int_0^1']);
   await expect(answer).toContainText('It costs $5 or $10');
+  await answer.getByText('It costs').selectText();
+  await page.evaluate(() => document.execCommand('copy'));
+  expect((await clipboard(page)).replace(/\s/g, '')).toBe('Itcosts$5or$10,andE=mc2.');
   await expect(answer.getByTitle(/This formula can't be drawn/)).toHaveText('\\frac{1');
   await expect(answer).toContainText("This diagram can't be drawn. Error at line 2");
   const diagram = answer.getByRole('img', { name: 'Diagram' });

@@ -1,4 +1,4 @@
-import { type Component, createMemo, type JSX, Show } from 'solid-js';
+import { type Component, createContext, createMemo, type JSX, Show, useContext } from 'solid-js';
 import { ColouredCode } from './ColouredCode.tsx';
 import { drawInto, type Views } from './drawing.ts';
 import { Formula } from './Formula.tsx';
@@ -45,8 +45,12 @@ export function Link(props: { address: string; children: JSX.Element }): JSX.Ele
   );
 }
 
+const InLink = createContext(false);
+
+/** Inside a link, as a badge is, it is only that link's text. A click would open both addresses. */
 export function ImageLink(props: { image: ImageNode }): JSX.Element {
-  return <Link address={props.image.address}>Image: {props.image.description || props.image.address}</Link>;
+  const text = <>Image: {props.image.description || props.image.address}</>;
+  return useContext(InLink) ? text : <Link address={props.image.address}>{text}</Link>;
 }
 
 function withProse(nodes: readonly MarkdownNode[], prose: Renderers['prose']): readonly MarkdownNode[] {
@@ -80,7 +84,12 @@ function viewsOf(renderers: Renderers): Views {
         case 'link': {
           const address = createMemo(() => (node() as LinkNode).address);
           const label = document.createElement('span');
-          drawInto(label, () => (node() as LinkNode).children, viewsOf({ image: Image }));
+          const image: Renderers['image'] = (own) => (
+            <InLink.Provider value={true}>
+              <Image {...own} />
+            </InLink.Provider>
+          );
+          drawInto(label, () => (node() as LinkNode).children, viewsOf({ image }));
           return <Anchor address={address()}>{label}</Anchor>;
         }
         case 'code':

@@ -62,8 +62,17 @@ const extensions: MarkedOptions['extensions'] = {
   startInline: [(source) => indexOf(/\$/, source.slice(0, LONGEST_FORMULA))],
 };
 
-/** A lone `=` inside a formula underlines no heading. */
 class FormulaTokenizer extends Tokenizer {
+  /** HTML is only text, so an `<a>` or `<code>` that never closes must not change how later blocks are read. */
+  override tag(source: string): Tokens.Tag | undefined {
+    if (source[0] !== '<') return undefined;
+    const before = { ...this.lexer.state };
+    const tag = super.tag(source);
+    Object.assign(this.lexer.state, before);
+    return tag;
+  }
+
+  /** A lone `=` inside a formula underlines no heading. */
   override lheading(source: string): Tokens.Heading | undefined {
     const heading = super.lheading(source);
     return heading && !LATER_OPENING.test(heading.raw) ? heading : undefined;

@@ -5,7 +5,7 @@ import { Lexer } from 'marked';
 import { expect, test, vi } from 'vitest';
 import { createLineSplitter } from './code-lines.ts';
 import { openableAddress, textOf } from './nodes.ts';
-import { createGrowingParser, parseMarkdown } from './parser.ts';
+import { createGrowingParser, definesLinks, parseMarkdown } from './parser.ts';
 
 // The examples of the CommonMark specification (CC-BY-SA 4.0), which writes a tab as an arrow.
 const examples = tests.map((example) => ({
@@ -52,6 +52,22 @@ test('any chunking of a run of examples ends up as the whole does, with either l
     }),
     { seed: 7, numRuns: 1500 },
   );
+});
+
+test.each([
+  'One\ntwo\n|---|---|\n',
+  'One\n$$x$$ is it\n- a\n',
+  'One\n$$\nnever\nclosed\n\nTwo',
+  'One\n$$\na\nb\n$$ and more\n',
+  'An <a href="x"> tag.\n\nSee https://example.com too.\n',
+])('%j reads the same in whatever steps it arrives', (source) => {
+  expect(grow(source, [...source].keys())).toEqual(parseMarkdown(source));
+});
+
+test('a link that is defined in a list or a quote asks for the whole text to be read again', () => {
+  for (const start of ['', '> ', '- ', '1. '])
+    expect(definesLinks(`See [a].\n\n${start}[a]: https://example.com`)).toBe(true);
+  expect(definesLinks('- [x] Done: all')).toBe(false);
 });
 
 test('examples without HTML show the text that the specification expects', () => {

@@ -19,19 +19,28 @@ export function parseMarkdown(source: string): MarkdownNode[] {
 }
 
 export function definesLinks(source: string): boolean {
-  return /^[ >]*\[[^\]\n]+\]:/m.test(source);
+  return /^[ \t>*+\d.)-]*\[[^\]\n]+\]:/m.test(source);
+}
+
+/** Its first two lines decide what a block is, as with a table. A formula is none until its last line ends. */
+function isUndecided(tokens: Token[]): boolean {
+  const [first] = tokens;
+  if (first?.type === 'formula' && !(first.closed && first.raw.endsWith('\n'))) return true;
+  return !/\n.*\n/s.test(tokens.map((token) => token.raw).join(''));
 }
 
 /**
- * Where the blocks that more text can still change begin. The last one is always open. The one before it is too while
- * the last one's first line is unfinished: `2` can still become `2.` and join a list, and `#` can become `#1`.
+ * Where the blocks that more text can still change begin. The last one is always open. So is one that an undecided
+ * block follows directly, and may yet join: `#` can become `#1`. Across blank lines, `2` can become `2.` and join a list.
  */
 function firstOpenToken(tokens: Token[]): number {
-  const last = tokens.findLastIndex((token) => token.type !== 'space');
-  if (tokens.slice(last).some((token) => token.raw.includes('\n'))) return last;
-  const previous = tokens.slice(0, last).findLastIndex((token) => token.type !== 'space');
-  const spansBlankLines = tokens[previous]?.type === 'list' || tokens[previous]?.raw.search(/^(\t| {4})/) === 0;
-  return previous === last - 1 || spansBlankLines ? previous : last;
+  let first = tokens.findLastIndex((token) => token.type !== 'space');
+  if (!tokens.slice(first).some((token) => token.raw.includes('\n'))) {
+    const previous = tokens.slice(0, first).findLastIndex((token) => token.type !== 'space');
+    if (tokens[previous]?.type === 'list' || tokens[previous]?.raw.search(/^(\t| {4})/) === 0) return previous;
+  }
+  while (first > 0 && tokens[first - 1]?.type !== 'space' && isUndecided(tokens.slice(first))) first--;
+  return first;
 }
 
 /** A list that outgrows this is drawn in parts, or each frame would lex all of it again. */

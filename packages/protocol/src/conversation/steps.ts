@@ -15,6 +15,8 @@ export interface StepLocation {
 export interface StepDiff {
   type: 'diff';
   path: string;
+  /** Given where the file is known to be new, or gone. */
+  action?: 'create' | 'delete';
   added: number;
   removed: number;
   /** The file's hunks in unified form. */

@@ -18,6 +18,9 @@ test("a turn's edits add up by file, with its subagents' and without those that 
         step('edit', '/refused', [diff('/refused', 1)], 'rejected'),
         step('edit', '/failed', [], 'failed'),
         step('delete', '/gone'),
+        step('edit', '/patched-away', [{ ...diff('/patched-away', 0), action: 'delete' }]),
+        step('edit', '/new', [{ ...diff('/new', 1), action: 'create' }]),
+        step('edit', '/new', [diff('/new', 1)]),
         step('think', '/none', [{ type: 'steps', steps: [step('edit', '/theirs')] }]),
       ),
       turn(20, step('execute', '/none'), step('move', '/moved')),
@@ -29,6 +32,8 @@ test("a turn's edits add up by file, with its subagents' and without those that 
     files: [
       { path: '/a', lines: { added: 5, removed: 2 }, diffs: [{ added: 2 }, { added: 3 }] },
       { path: '/gone', action: 'delete', lines: undefined },
+      { path: '/patched-away', action: 'delete' },
+      { path: '/new', action: 'create' },
       { path: '/theirs', lines: { added: 7, removed: 1 } },
     ],
   });

@@ -37,9 +37,11 @@ export function loggedChanges(state: ConversationState, turn: number): LoggedCha
       const own = details.filter((detail): detail is StepDiff => detail.type === 'diff' && detail.path === path);
       const diffs = [...(before?.diffs ?? []), ...own];
       const sum = (side: 'added' | 'removed'): number => diffs.reduce((all, diff) => all + diff[side], 0);
+      const isGone = kind === 'delete' || own.at(-1)?.action === 'delete';
+      const kept = diffs[0]?.action === 'create' ? 'create' : 'edit';
       files.set(path, {
         path,
-        action: kind === 'delete' ? 'delete' : 'edit',
+        action: isGone ? 'delete' : kept,
         remark: kind === 'move' ? 'moved' : before?.remark,
         lines: diffs.length > 0 ? { added: sum('added'), removed: sum('removed') } : undefined,
         diffs,

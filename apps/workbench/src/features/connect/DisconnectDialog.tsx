@@ -65,8 +65,7 @@ export function DisconnectDialog(props: { agent: ConnectedAgent; chatting: boole
         <Problem text={problem()} />
         <div class="dialog-buttons">
           <button type="button" class="button" autofocus onClick={() => props.onClose()}>
-            {' '}
-            Cancel{' '}
+            Cancel
           </button>
           <button type="button" class="button danger" disabled={working()} onClick={disconnect}>
             Disconnect

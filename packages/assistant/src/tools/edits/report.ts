@@ -22,11 +22,12 @@ export function describeForModel(file: AppliedFile, nameOf: (path: string) => st
   return `${done} The user applied only a part. By the old line numbers, applied: ${list(true)}; rejected: ${list(false)}. Read the file before you change it again.`;
 }
 
-function detailOf({ path, lines, texts }: AppliedFile): StepDetail[] {
+function detailOf({ path, action, lines, texts }: AppliedFile): StepDetail[] {
   if (!lines || !texts) return [];
   const whole = unifiedDiff(texts.before, texts.after);
   const cut = whole.length > MOST_DIFF_CHARACTERS;
-  return [{ type: 'diff', path, ...lines, patch: cut ? `${whole.slice(0, MOST_DIFF_CHARACTERS)}\n…\n` : whole }];
+  const patch = cut ? `${whole.slice(0, MOST_DIFF_CHARACTERS)}\n…\n` : whole;
+  return [{ type: 'diff', path, ...((action === 'create' || action === 'delete') && { action }), ...lines, patch }];
 }
 
 /** For the user. */
