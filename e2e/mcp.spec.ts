@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { expect, test } from './chat-fixture.ts';
-import { expectAccessible } from './workbench.ts';
+import { expectAccessible, expectDialogToFit } from './workbench.ts';
 
 const REFERENCE = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-everything/dist/index.js');
 const reference = { command: process.execPath, args: [REFERENCE] };
@@ -16,6 +16,7 @@ test('a server is added by hand with a secret, tested, limited and removed', asy
   await ide.command('MCP Servers…');
   await page.getByRole('button', { name: 'Add Server…' }).click();
   const dialog = page.getByRole('dialog', { name: 'Add MCP Server' });
+  await expectDialogToFit(page);
   await dialog.getByRole('button', { name: 'Filesystem' }).click();
   await expect(dialog).toContainText('outside the sandbox, with your rights. It can read never-sent files');
   await dialog.getByRole('button', { name: 'By Hand' }).click();

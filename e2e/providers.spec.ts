@@ -1,6 +1,6 @@
 import { startModelServer, startProxy } from '@codalus/testkit';
 import { chatIn, expect, test } from './chat-fixture.ts';
-import { editorText, expectAccessible } from './workbench.ts';
+import { editorText, expectAccessible, expectDialogToFit } from './workbench.ts';
 
 test('a far provider is reached only after consent, and takes over a conversation', async ({ launch, server }) => {
   const far = await startModelServer({
@@ -25,6 +25,7 @@ test('a far provider is reached only after consent, and takes over a conversatio
   await chat.ask('First question', 'From Ollama');
   await button('Add Provider…').click();
   await button('Gemini').click();
+  await expectDialogToFit(page);
   await page.getByLabel('Address').fill('http://models.example');
   await page.getByLabel('API Key', { exact: true }).fill('far-key');
   await page.getByRole('dialog').getByRole('button', { name: 'Test' }).click();

@@ -43,3 +43,12 @@ export async function expectAccessible(page: Page): Promise<void> {
     expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`))).toEqual([]);
   }
 }
+
+/** What doesn't fit in the lowest window has to scroll inside the dialog, or its buttons are out of reach. */
+export async function expectDialogToFit(page: Page): Promise<void> {
+  const size = page.viewportSize();
+  if (!size) return;
+  await page.setViewportSize({ ...size, height: 400 });
+  await expect(page.locator('dialog:modal')).toBeInViewport({ ratio: 0.999 });
+  await page.setViewportSize(size);
+}
