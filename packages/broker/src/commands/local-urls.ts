@@ -14,7 +14,10 @@ const CLIENT_LINE = /\b(?:refused|econn\w*|connect(?:ed|ing)?|in use|proxy\w*|er
 
 /** The addresses on this computer that a server announces in these lines. */
 export function localAddressesIn(lines: string): LocalAddress[] {
-  return stripVTControlCharacters(lines)
+  const plain = stripVTControlCharacters(lines);
+  // Most output names none, and needn't be taken apart.
+  if (plain.search(LOCAL_URL) < 0 && !LISTENING.test(plain)) return [];
+  return plain
     .split(/[\r\n]+/)
     .filter((line) => !CLIENT_LINE.test(line))
     .flatMap((line): LocalAddress[] => {

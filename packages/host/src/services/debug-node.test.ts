@@ -46,6 +46,17 @@ test('stops where a condition holds, steps, reads and changes variables, and log
   const ranges = await host.debug.variables((await evaluate('long', 'watch', frames[1].id)).children);
   expect(ranges.map(({ name }) => name).slice(0, 4)).toEqual(['[0 … 99]', '[100 … 199]', '[200 … 249]', 'length']);
   expect((await host.debug.variables(ranges[2].children)).map(({ value }) => value).at(-1)).toBe('249');
+  const entries = "Object.fromEntries(Array.from({ length: 2500 }, (_, n) => ['k' + n, { n }]))";
+  const huge = `Object.defineProperty(${entries}, 'k1', { get() { return this.k2499.n; } })`;
+  const shown = await host.debug.variables((await evaluate(huge)).children);
+  expect([shown.length, ...[0, 1, 1998, 1999].map((at) => shown[at].value)]).toEqual([
+    2000,
+    '{n: 0}',
+    '(…)',
+    '{n: 1998}',
+    '501 more',
+  ]);
+  expect(await host.debug.variables(shown[1].children)).toMatchObject([{ value: '2499' }]);
 
   await host.debug.submit({ expression: 'total = 50', frameId });
   expect((await locals(frameId)).total).toBe('50');

@@ -15,7 +15,7 @@ export interface Inspection {
 
 const MOST_FRAMES = 200;
 const PAGE = 100;
-const MOST_VARIABLES = 2000;
+export const MOST_VARIABLES = 2000;
 const LONGEST_VALUE = 10_000;
 const MOST_CAUSES = 4;
 

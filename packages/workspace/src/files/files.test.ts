@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { scratchFolder } from '@codalus/testkit';
 import { expect, test } from 'vitest';
@@ -67,6 +68,23 @@ test('a folder goes neither into itself nor into a file, and links in a copy sta
     'a.txt',
     ['a.txt', 'link'],
   ]);
+});
+
+test.skipIf(process.platform === 'win32')('a copy keeps modes, and one that fails leaves nothing', async () => {
+  const many = Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`src/deep/${index}.txt`, `${index}`]));
+  const { folder, files } = await start({ ...many, 'src/empty/': '' });
+  fs.chmodSync(`${folder}/src/deep/7.txt`, 0o750);
+  fs.chmodSync(`${folder}/src/empty`, 0o710);
+  await files.copy(`${folder}/src`, `${folder}/copy`);
+  expect(Object.keys(many).map((name) => read(`${folder}/${name.replace('src', 'copy')}`))).toEqual(
+    Object.values(many),
+  );
+  expect(['deep/7.txt', 'empty'].map((name) => fs.statSync(`${folder}/copy/${name}`).mode & 0o777)).toEqual([
+    0o750, 0o710,
+  ]);
+  execFileSync('mkfifo', [`${folder}/src/deep/pipe`]);
+  await expect(files.copy(`${folder}/src`, `${folder}/half`)).rejects.toThrow(/FIFO/);
+  expect(fs.readdirSync(folder)).toEqual(['copy', 'src']);
 });
 
 test('deleting never follows a link, and never takes the open folder', async () => {

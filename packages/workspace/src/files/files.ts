@@ -1,5 +1,5 @@
 import type { Dirent } from 'node:fs';
-import { cp, lstat, mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
+import { lstat, mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import {
   baseName,
   CodalusError,
@@ -12,6 +12,7 @@ import {
 } from '@codalus/protocol';
 import { explained, resolveLinks, toContractPath, unlessMissing } from '@codalus/system';
 import type { OwnedDocuments } from '../documents/documents.ts';
+import { copyWhole } from './copy-whole.ts';
 import { createFile, prepareFor } from './create-file.ts';
 import { readRegularFile } from './read-file.ts';
 import type { OwnedWatcher } from './watcher.ts';
@@ -68,22 +69,6 @@ async function prepareTransfer(action: 'move' | 'copy', from: string, to: string
     throw new CodalusError('into-itself', `Couldn't ${action} ${baseName(from)} into itself.`);
   }
   return prepareFor(to);
-}
-
-/** Leaves no half of a copy behind. */
-async function copyWhole(from: string, to: string, preserveTimestamps: boolean): Promise<void> {
-  try {
-    await cp(from, to, {
-      recursive: true,
-      force: false,
-      errorOnExist: true,
-      verbatimSymlinks: true,
-      preserveTimestamps,
-    });
-  } catch (error) {
-    if (codeOf(error) !== 'ERR_FS_CP_EEXIST') await rm(to, { recursive: true, force: true });
-    throw error;
-  }
 }
 
 async function moveOnDisk(from: string, to: string): Promise<void> {

@@ -2,7 +2,7 @@ import { CodalusError, type GitChange, type GitCommit } from '@codalus/protocol'
 import { type Repository, requireRelative } from './repository.ts';
 import { literal } from './runner.ts';
 import { changeOf, readStatus } from './status.ts';
-import { VERSION_SIZE_LIMIT } from './versions.ts';
+import { entryOf, VERSION_SIZE_LIMIT } from './versions.ts';
 
 /** The index against HEAD, the working tree against the index, or a commit against another or against `index`. */
 export type Comparison = 'staged' | 'unstaged' | { from: string; to: string };
@@ -37,6 +37,8 @@ function takeChanges(repository: Repository, reversed: string[]): GitChange[] {
 
 /** Where HEAD has the file: a rename that is only staged has left it at its old path. */
 export async function pathAtHead(repository: Repository, path: string): Promise<string> {
+  // A file that HEAD has is never a rename's target, so the whole index needn't be compared.
+  if ((await entryOf(repository, path, 'HEAD'))?.mode.startsWith('100')) return path;
   return (await changesIn(repository, 'staged')).find((change) => change.path === path)?.from ?? path;
 }
 

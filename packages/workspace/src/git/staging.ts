@@ -1,14 +1,40 @@
 import { lstat, rmdir } from 'node:fs/promises';
-import { baseName, CodalusError, codeOf, type GitChange, type GitSide, isInside, parentPath } from '@codalus/protocol';
+import {
+  baseName,
+  CodalusError,
+  codeOf,
+  type GitChange,
+  type GitSide,
+  type GitStatus,
+  isInside,
+  parentPath,
+} from '@codalus/protocol';
 import { type Repository, requireRelative } from './repository.ts';
 import { literal } from './runner.ts';
 import { readStatus } from './status.ts';
+import { PATHS_AT_ONCE } from './versions.ts';
 
 /** Git takes no paths for all paths, so with none it is not run. They go through stdin, which has no length limit. */
 async function forPaths(repository: Repository, action: string, args: string[], paths: string[]): Promise<void> {
   if (paths.length === 0) return;
   const input = paths.map((path) => `${literal(requireRelative(repository, path))}\0`).join('');
   await repository.change(action, [...args, '--pathspec-from-file=-', '--pathspec-file-nul'], { input });
+}
+
+/** What git says of a few files, which in a large repository is far quicker than a look at all. */
+async function groupsFor(repository: Repository, paths: string[] = []): Promise<GitStatus['groups']> {
+  const relatives = paths.flatMap((path) => repository.relative(path) ?? []);
+  if (relatives.length > 0 && relatives.length <= PATHS_AT_ONCE) {
+    const { groups } = await readStatus(repository, undefined, relatives.map(literal));
+    // A file that came or went may be one half of a rename, which shows only beside its other half.
+    if (
+      Object.values(groups)
+        .flat()
+        .every(({ kind }) => kind === 'modified' || kind === 'untracked')
+    )
+      return groups;
+  }
+  return (await readStatus(repository)).groups;
 }
 
 function among(changes: GitChange[], paths: string[] | undefined): GitChange[] {
@@ -22,7 +48,7 @@ function bothPaths(changes: GitChange[]): string[] {
 
 /** Without `paths`, everything but conflicts. */
 export async function stage(repository: Repository, paths?: string[]): Promise<void> {
-  const { changes, untracked, conflicts } = (await readStatus(repository)).groups;
+  const { changes, untracked, conflicts } = await groupsFor(repository, paths);
   if (!paths && conflicts.length === 0) return void (await repository.change('stage', ['add', '--all']));
   // Updating, unlike adding, also takes a tracked file in an ignored folder.
   const tracked = among([...changes, ...(paths ? conflicts : [])], paths);
@@ -31,7 +57,7 @@ export async function stage(repository: Repository, paths?: string[]): Promise<v
 }
 
 export async function unstage(repository: Repository, paths?: string[]): Promise<void> {
-  const { staged, conflicts } = (await readStatus(repository)).groups;
+  const { staged, conflicts } = await groupsFor(repository, paths);
   // With no pathspec at all, a reset would also end a merge.
   if (!paths && conflicts.length === 0) await repository.change('unstage', ['reset', '--quiet', '--', '.']);
   else await forPaths(repository, 'unstage', ['reset', '--quiet'], bothPaths(among(staged, paths)));
@@ -63,7 +89,7 @@ async function requireRoom(path: string): Promise<void> {
 
 /** Acts on what each file's state is now. Another repository inside this one is never touched. */
 export async function discard(repository: Repository, paths: string[]): Promise<void> {
-  const { changes, untracked } = (await readStatus(repository)).groups;
+  const { changes, untracked } = await groupsFor(repository, paths);
   const chosen = among([...changes, ...untracked], paths);
   const files = chosen.filter((change) => !change.repository);
   const fresh = files.filter(({ kind }) => kind !== 'modified' && kind !== 'deleted');

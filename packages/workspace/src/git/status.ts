@@ -85,14 +85,18 @@ function parse(repository: Repository, output: string): Omit<GitStatus, 'indexSt
   };
 }
 
-/** Every change in the repository. Renames are always looked for, whatever the configuration says. */
-export async function readStatus(repository: Repository, signal?: AbortSignal): Promise<GitStatus> {
+/** Every change in the repository, or in `pathspecs`. Renames are always looked for, whatever the configuration says. */
+export async function readStatus(
+  repository: Repository,
+  signal?: AbortSignal,
+  pathspecs: string[] = [],
+): Promise<GitStatus> {
   // Taken first, so that a write during the look shows as a later change.
   const index = await unlessMissing(stat(joinPath(repository.gitFolder, 'index')));
   const listing = ['--untracked-files=all', '--ignored=matching', '--find-renames'];
   // Looking inside a submodule would run git there, under settings of its own.
   const args = ['status', '--porcelain=v2', '-z', '--branch', '--ignore-submodules=dirty', ...listing];
-  const output = await repository.text(args, { signal });
+  const output = await repository.text([...args, '--', ...pathspecs], { signal });
   const [interrupted, proposedMessage] = await Promise.all([interruptionOf(repository), proposedMessageOf(repository)]);
   const indexStamp = `${index?.ino} ${index?.size} ${index?.mtimeMs}`;
   return { ...parse(repository, output), interrupted, proposedMessage, indexStamp };

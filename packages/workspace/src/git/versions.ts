@@ -24,7 +24,7 @@ const SPECIAL_MODES: Record<string, 'link' | 'submodule' | 'missing'> = {
 const RECORD = /(\d+) (\w+) (\w+) *(\S*)\t([^\0]*)\0/g;
 const LARGEST_READ_TOGETHER = 200_000;
 /** How many paths one command names. Windows allows it 32,000 characters. */
-const PATHS_AT_ONCE = 50;
+export const PATHS_AT_ONCE = 50;
 /** The attributes with which a checkout changes more than line endings. */
 const CONVERSIONS = ['filter', 'ident', 'working-tree-encoding'];
 

@@ -16,6 +16,12 @@ interface Driven extends Inspector {
 }
 
 const LARGEST_MESSAGE = 500_000_000;
+/**
+ * Node holds a message back until its last one is acknowledged, which the system puts off for 40 ms unless there is
+ * something to send. So this is sent. No call has its id.
+ */
+const ACKNOWLEDGEMENT = JSON.stringify({ id: 0, method: 'Runtime.getIsolateId' });
+const HAS_SEQUEL = /^\{"(id":[1-9]|method":"Debugger\.resumed")/;
 
 export function createInspector(transmit: (text: string) => void, close: () => void): Driven {
   const pending = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
@@ -66,7 +72,9 @@ export async function connectInspector(url: string): Promise<Inspector> {
   );
   socket.on('message', (data) => {
     try {
-      inspector.receive(String(data));
+      const text = String(data);
+      if (HAS_SEQUEL.test(text)) socket.send(ACKNOWLEDGEMENT);
+      inspector.receive(text);
     } catch {
       socket.terminate();
     }

@@ -1,5 +1,6 @@
 import type { Runtime } from 'node:inspector';
 import type { DebugProtocol } from '@vscode/debugprotocol';
+import { MOST_VARIABLES } from '../inspection.ts';
 import type { Inspector } from './inspector.ts';
 import type { Renames } from './renames.ts';
 
@@ -18,6 +19,8 @@ export interface Container {
   getter?: string;
   /** For a prototype: the object that its getters are about. */
   receiver?: string;
+  /** An ordinary object, so no proxy, with more properties than its preview shows. */
+  mayBeLarge?: boolean;
 }
 
 export interface Evaluated {
@@ -92,13 +95,14 @@ export async function callOn(
 export type Refer = (container: Container) => number;
 
 export function variableOf(name: string, value: Value, inspector: Inspector, refer: Refer): DebugProtocol.Variable {
-  const { objectId, type, subtype, className, description = '' } = value;
+  const { objectId, type, subtype, className, description = '', preview } = value;
+  const mayBeLarge = subtype === undefined && preview?.overflow;
   const length = subtype === 'array' || subtype === 'typedarray' ? /\((\d+)\)$/.exec(description)?.[1] : undefined;
   return {
     name,
     value: describeValue(value),
     type: className ?? subtype ?? type,
-    variablesReference: objectId && type !== 'symbol' ? refer({ inspector, objectId }) : 0,
+    variablesReference: objectId && type !== 'symbol' ? refer({ inspector, objectId, mayBeLarge }) : 0,
     indexedVariables: length ? Number(length) : undefined,
   };
 }
@@ -108,6 +112,25 @@ const SLICE = `function (start, count) {
   for (let index = start; index < start + count; index++) if (index in this) part[index] = this[index];
   return part;
 }`;
+
+/** The object whose properties are listed, and how many it leaves out. */
+type Part = { objectId?: string; more?: number };
+
+const COUNT = 'function () { return Reflect.ownKeys(this).length; }';
+const HEAD = `function (count) {
+  const part = Object.create(null);
+  for (const key of Reflect.ownKeys(this).slice(0, count))
+    Object.defineProperty(part, key, Object.getOwnPropertyDescriptor(this, key));
+  return part;
+}`;
+
+/** V8 would take seconds to describe every property of a huge object, so it gets a copy of those that are shown. */
+async function shownPartOf(container: Container): Promise<Part> {
+  const shown = MOST_VARIABLES - 1;
+  const count: number = container.mayBeLarge ? (await callOn(container, COUNT)).value : 0;
+  if (count <= MOST_VARIABLES) return container;
+  return { objectId: (await callOn(container, HEAD, [{ value: shown }])).objectId, more: count - shown };
+}
 
 export async function namesIn(inspector: Inspector, objectId: string | undefined): Promise<string[]> {
   const params = { objectId, ownProperties: true };
@@ -132,8 +155,10 @@ export async function variablesOf(
       ),
     ];
   }
-  const { objectId } =
-    filter === 'indexed' ? await callOn(container, SLICE, [{ value: start }, { value: count }]) : container;
+  const { objectId, more }: Part =
+    filter === 'indexed'
+      ? await callOn(container, SLICE, [{ value: start }, { value: count }])
+      : await shownPartOf(container).catch(() => container);
   const found = await inspector.send<Record<string, Runtime.PropertyDescriptor[] | undefined>>(
     'Runtime.getProperties',
     {
@@ -158,5 +183,6 @@ export async function variablesOf(
         ? describe(name, value)
         : { name, value: '(…)', variablesReference: refer({ inspector, objectId: receiver, getter: name }) },
     ),
+    ...(more ? [{ name: '…', value: `${more} more`, variablesReference: 0 }] : []),
   ];
 }

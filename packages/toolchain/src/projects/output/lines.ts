@@ -2,9 +2,11 @@ import { stripVTControlCharacters } from 'node:util';
 
 /** Output with no line breaks at all is still passed on, in pieces of this size. */
 const LONGEST_LINE = 200_000;
+const CONTROL = /\p{Cc}/u;
 
 /** What a terminal would leave on the line: no colours, and of a progress bar only its last state. */
 function plain(line: string): string {
+  if (!CONTROL.test(line)) return line;
   const drawn = stripVTControlCharacters(line).split('\r').findLast(Boolean) ?? '';
   return drawn.replace(/(?!\t)\p{Cc}/gu, '');
 }

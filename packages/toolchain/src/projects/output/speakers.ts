@@ -43,9 +43,10 @@ export function createSpeakers(folder: string, projects: readonly DetectedProjec
   function split(line: string): ReturnType<Speakers['split']> {
     for (const pattern of packages.length > 0 ? PREFIXES : []) {
       const [prefix, label = ''] = pattern.exec(line) ?? [];
+      if (!prefix) continue;
       const folders = foldersLabelled(label);
       // concurrently numbers its commands, or gives them any name.
-      if (prefix && (folders.length > 0 || pattern === PREFIXES[0])) {
+      if (folders.length > 0 || pattern === PREFIXES[0]) {
         return {
           prefix: prefix.trimEnd(),
           folders: folders.length > 0 ? folders : undefined,
