@@ -21,7 +21,7 @@ export interface RealOllama {
 const REPOSITORY = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 const MODEL = 'smollm2-135m:latest';
 /** No randomness, an end to an answer that goes round in circles, and one thread: several crawl on a busy machine. */
-const PARAMETERS = ['temperature 0', 'num_predict 200', 'num_thread 1'];
+const PARAMETERS = ['temperature 0', 'top_k 1', 'num_predict 200', 'num_thread 1'];
 const FILES = [
   'config.json',
   'generation_config.json',
