@@ -68,6 +68,11 @@ test('settings.json completes and validates, and allows comments', async ({ laun
   await page.keyboard.type('editor.wordW');
   await page.keyboard.press('Control+Space');
   await expect(page.locator('.suggest-widget')).toContainText('editor.wordWrap');
+
+  // Monaco has classes with the names of ours, whose styles must not reach it.
+  await expect(page.locator('.suggest-widget > .tree')).toHaveCSS('padding-left', '0px');
+  await page.keyboard.press('ControlOrMeta+F');
+  await expect(page.locator('.find-widget .button').first()).toHaveCSS('border-left-width', '0px');
 });
 
 test('one command imports the settings, keys and snippets of VS Code', async ({ launch }) => {

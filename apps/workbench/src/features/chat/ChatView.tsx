@@ -45,11 +45,12 @@ function Toolbar(): JSX.Element {
           type="button"
           role="switch"
           class="chat-switch"
+          aria-label="Agent"
           aria-checked={agentMode()}
-          title="Let the model work in steps: read and search, propose edits and ask to run commands"
+          title="Agent: let the model work in steps: read and search, propose edits and ask to run commands"
           onClick={() => setAgentMode((on) => !on)}
         >
-          Agent
+          <span class="chat-switch-name">Agent</span>
           <span class="chat-switch-track" />
         </button>
       </Show>
