@@ -1,7 +1,6 @@
 // A turn that reads, edits and runs a command, as a whole process: `codalus ask --agent` beside pi and OpenCode.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { networkInterfaces } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { knownAgents } from '@codalus/acp/catalogue';
 import {
@@ -15,11 +14,11 @@ import {
   writeFiles,
 } from '@codalus/testkit';
 import { findNode, install } from '../../packages/testkit/src/real-agents/install.ts';
+import { ISOLATED, insistOnIsolation } from '../../packages/testkit/src/real-agents/isolation.ts';
 import { type Recipe, recipes } from '../../packages/testkit/src/real-agents/recipes.ts';
 import useRunFolder from '../../packages/testkit/src/run-folder.ts';
 
 const RUNS = 5;
-const ISOLATED = ['--dev-bind', '/', '/', '--unshare-net', '--die-with-parent'];
 const QUESTION = 'Change the greeting.';
 const PEERS = { pi: ['pi', '--print'], opencode: ['opencode', 'run'] };
 /** The shell's `times` counts the processes that the agent waited for, too. */
@@ -63,7 +62,7 @@ async function isolate(): Promise<void> {
 }
 
 async function race(): Promise<void> {
-  if (Object.keys(networkInterfaces()).join() !== 'lo') throw new Error('There is a network besides loopback.');
+  insistOnIsolation();
   const server = await startModelServer({ lenient: true });
   const folder = scratchFolder();
   const options = [

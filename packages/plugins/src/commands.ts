@@ -1,6 +1,6 @@
 import type { Agent, AgentResult, AgentTurn } from '@codalus/chat';
 import type { Gate } from '@codalus/gate';
-import { CodalusError } from '@codalus/protocol';
+import { CodalusError, figure } from '@codalus/protocol';
 import * as z from 'zod';
 import type { CommandResult } from './api.ts';
 import type { Plugins } from './plugins.ts';
@@ -36,7 +36,7 @@ export async function answerWithCommands(
   const task = { kind: 'command', name, input: (await gate.clear(rest)).text, folder } as const;
   const { data } = result.safeParse(await plugin.ask(task, turn.signal));
   if (data === undefined) {
-    const most = LONGEST_RESULT.toLocaleString('en');
+    const most = figure(LONGEST_RESULT);
     throw pluginFailed(plugin.name, `A command gives a string or { prompt }, of at most ${most} characters.`);
   }
   if (data === null || typeof data === 'string') {

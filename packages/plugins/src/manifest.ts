@@ -1,6 +1,6 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { joinPath, messageOf, PROVIDER_NAME } from '@codalus/protocol';
-import { explained, unlessMissing } from '@codalus/system';
+import { explained, targetAt, unlessMissing } from '@codalus/system';
 import { type ParseError, parse } from 'jsonc-parser';
 import * as z from 'zod';
 
@@ -58,7 +58,7 @@ function parseManifest(bytes: Buffer): Manifest {
 
 async function readManifest(folderName: string, path: string): Promise<Manifest> {
   if (!NAME.test(folderName)) throw new Error(`Its folder's name ${NAME_RULE}.`);
-  const found = await unlessMissing(stat(path));
+  const found = await targetAt(path);
   if (!found?.isFile()) throw new Error(`Its folder has no ${MANIFEST}.`);
   if (found.size > LARGEST_MANIFEST) throw new Error(`${MANIFEST} is larger than 1 MB.`);
   return parseManifest(await explained('read', path, () => readFile(path)));

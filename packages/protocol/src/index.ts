@@ -57,3 +57,4 @@ export * from './settings/describe.ts';
 export * from './settings/external-agents.ts';
 export * from './settings/index.ts';
 export * from './wording.ts';
+export * from './words.ts';

@@ -16,5 +16,5 @@ export function formatSize(bytes: number): string {
 /** Such as `2 failed, 40 passed`. */
 export function describeTestCounts(counts: Record<'passed' | 'failed' | 'skipped', number>): string {
   const states = (['failed', 'passed', 'skipped'] as const).filter((state) => counts[state] > 0);
-  return states.map((state) => `${counts[state].toLocaleString('en')} ${state}`).join(', ') || 'no results';
+  return states.map((state) => `${figure(counts[state])} ${state}`).join(', ') || 'no results';
 }

@@ -1,7 +1,7 @@
 import { readdirSync, type Stats } from 'node:fs';
 import { readlink } from 'node:fs/promises';
 import type { Gate } from '@codalus/gate';
-import { baseName, CodalusError, displayPath, joinPath, parentPath } from '@codalus/protocol';
+import { baseName, CodalusError, displayPath, figure, joinPath, parentPath } from '@codalus/protocol';
 import { createSlices, fileError, isTemporaryFile, resolveLinks, statsOf } from '@codalus/system';
 import { DEPENDENCY_FOLDERS } from '@codalus/workspace';
 import { type CopiedFile, LARGEST_COPY, type Store } from './store.ts';
@@ -141,7 +141,7 @@ export function createBaseline(folder: string, store: Store, rules: Gate['checkR
   /** Once found too large, a folder is not walked again until its rules change. */
   function requireBearableSize(): void {
     if (!isTooLarge) return;
-    const size = `more than ${MOST_ENTRIES.toLocaleString('en')} files that aren't ignored`;
+    const size = `more than ${figure(MOST_ENTRIES)} files that aren't ignored`;
     throw new CodalusError('too-large', `${baseName(folder)} holds ${size}.`);
   }
 

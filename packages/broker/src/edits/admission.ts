@@ -4,6 +4,7 @@ import {
   CodalusError,
   codeOf,
   displayPath,
+  figure,
   isInside,
   isUntitled,
   joinPath,
@@ -80,7 +81,7 @@ export function createAdmission({ folder, documents }: Workspace, gate: Gate): A
 
   async function walk(path: string, tree: Tree): Promise<void> {
     if (tree.paths.push(path) > MOST_TREE_ENTRIES) {
-      const size = `more than ${MOST_TREE_ENTRIES.toLocaleString('en')} entries`;
+      const size = `more than ${figure(MOST_TREE_ENTRIES)} entries`;
       throw new CodalusError('too-large', `${nameOf(tree.path)} holds ${size}, which is too many to review.`);
     }
     const stats = await lstat(path);

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { lstat, rename, rm, rmdir } from 'node:fs/promises';
+import { rename, rm, rmdir } from 'node:fs/promises';
 import { type ChangedFile, CodalusError, type Hunk, joinPath, parentPath } from '@codalus/protocol';
-import { explained, unlessMissing } from '@codalus/system';
+import { entryAt, explained } from '@codalus/system';
 import { editsBetween, type Hold, type TextDocument } from '@codalus/workspace';
 import { LARGEST_COPY } from '../checkpoints/store.ts';
 import type { ChangeHistory, TurnKey } from '../checkpoints/types.ts';
@@ -73,7 +73,7 @@ async function checkAgain({ workspace, gate, admission }: EditParts, chosen: Cho
 /** The folders above `path` that don't exist yet, the deepest first. */
 async function missingFolders(path: string): Promise<string[]> {
   const parent = parentPath(path);
-  return (await unlessMissing(lstat(parent))) ? [] : [parent, ...(await missingFolders(parent))];
+  return (await entryAt(parent)) ? [] : [parent, ...(await missingFolders(parent))];
 }
 
 async function pathsOnDisk({ file, tree }: Chosen): Promise<string[]> {

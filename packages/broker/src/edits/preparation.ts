@@ -1,7 +1,7 @@
 import { lstat } from 'node:fs/promises';
 import type { FileView, Gate, ViewEdit } from '@codalus/gate';
 import { type ChangedFile, CodalusError, codeOf, isInside, isUntitled } from '@codalus/protocol';
-import { resolveLinks, unlessMissing } from '@codalus/system';
+import { entryAt, resolveLinks } from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
 import { LARGEST_COPY } from '../checkpoints/store.ts';
 import { countLines, type Difference, differenceOf } from '../lines.ts';
@@ -140,7 +140,7 @@ async function prepareMove(parts: EditParts, path: string, to: string, written?:
     new CodalusError(code, `${names[0]} can't be moved to ${newNames[0]}: ${why}.`);
   if (names.some(holdsRules)) throw refuse('never-sent', 'it decides which files are never sent from where it is');
   if (isInside(path, to)) throw refuse('into-itself', 'that is inside itself');
-  const [source, taken] = await Promise.all([lstat(path), unlessMissing(lstat(to))]);
+  const [source, taken] = await Promise.all([lstat(path), entryAt(to)]);
   // On a disk that ignores case, a new spelling seems taken by the file itself.
   const isRespelling = taken?.ino === source.ino && path.toLowerCase() === to.toLowerCase();
   if (taken && !isRespelling) throw refuse('exists', 'something is already there. Name the new path in full');

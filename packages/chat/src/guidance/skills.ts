@@ -1,4 +1,3 @@
-import { readdir } from 'node:fs/promises';
 import {
   baseName,
   CodalusError,
@@ -8,6 +7,7 @@ import {
   parentPath,
   type SkillSummary,
 } from '@codalus/protocol';
+import { namesIn } from '@codalus/system';
 import { splitFrontMatter } from './front-matter.ts';
 import { fileInAnyCase, type GuidanceSources, labelFor, readGuidance } from './sources.ts';
 
@@ -29,7 +29,7 @@ const LONGEST_DESCRIPTION = 1024;
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u;
 
 async function skillFilesIn(place: string): Promise<string[]> {
-  const names = await readdir(place).catch(() => []);
+  const names = await namesIn(place);
   const paths = names.sort().map((name) => joinPath(place, `${name}/SKILL.md`));
   return (await Promise.all(paths.map(fileInAnyCase))).flatMap((path) => path ?? []);
 }

@@ -1,6 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import type { Cleared, Gate } from '@codalus/gate';
 import { baseName, CodalusError, displayPath, isInside, joinPath, messageOf, parentPath } from '@codalus/protocol';
+import { namesIn } from '@codalus/system';
 import { DEPENDENCY_FOLDERS, type Workspace } from '@codalus/workspace';
 
 export interface GuidanceSources {
@@ -30,7 +31,7 @@ export async function isFile(path: string): Promise<boolean> {
 /** The file at `path`, or the one whose name differs only in case: people write `agents.md` and `Skill.md`. */
 export async function fileInAnyCase(path: string): Promise<string | undefined> {
   const [folder, wanted] = [parentPath(path), baseName(path)];
-  const names: string[] = await readdir(folder).catch(() => []);
+  const names: string[] = await namesIn(folder);
   const name = names.includes(wanted) ? wanted : names.find((each) => each.toLowerCase() === wanted.toLowerCase());
   return name && (await isFile(joinPath(folder, name))) ? joinPath(folder, name) : undefined;
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, rm, utimes } from 'node:fs/promises';
 import { CodalusError, joinPath } from '@codalus/protocol';
-import { explained, statePath, unlessMissing, writeAtomically } from '@codalus/system';
+import { explained, statePath, targetAt, unlessMissing, writeAtomically } from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
 
 export interface SavedFile {
@@ -41,7 +41,7 @@ export function createStore({ userDataDir, key }: Pick<Workspace, 'userDataDir' 
   }
 
   async function fileOf(id: string): Promise<SavedFile | undefined> {
-    const found = await unlessMissing(stat(pathOf(id)));
+    const found = await targetAt(pathOf(id));
     return found?.isFile() ? { id, size: found.size, used: found.mtimeMs } : undefined;
   }
 

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { stat } from 'node:fs/promises';
 import {
   CodalusError,
   joinPath,
@@ -8,7 +7,7 @@ import {
   type McpWorkspaceFile,
   messageOf,
 } from '@codalus/protocol';
-import { resolveLinks, stateFile, statePath, unlessMissing } from '@codalus/system';
+import { resolveLinks, stateFile, statePath, targetAt } from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
 import { getNodeValue, type ParseError, parseTree } from 'jsonc-parser';
 import * as z from 'zod';
@@ -58,7 +57,7 @@ export function createSources(workspace: Workspace, home: string): Sources {
 
   /** A command that is still being typed must not run. */
   async function savedText(path: string): Promise<string | undefined> {
-    const stats = await unlessMissing(stat(path));
+    const stats = await targetAt(path);
     if (!stats) return undefined;
     if (stats.size > SIZE_LIMIT) throw new CodalusError('too-large', 'The file is over 100 kB.');
     if (!documents.unsaved().includes(path)) lastSaved.set(path, await documents.read(path));

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { lstat, mkdir, readdir, readFile, readlink, realpath, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, readlink, realpath, rm, writeFile } from 'node:fs/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 import { baseName, CodalusError, isInside, parentPath } from '@codalus/protocol';
 import type { EnvironmentChanges } from '../processes/environment.ts';
 import type { Processes } from '../processes/processes.ts';
 import { unlessMissing } from '../storage/file-error.ts';
+import { entryAt } from '../storage/lookups.ts';
 import { INNER_FOLDER, INNER_PROXY_PORT, openBridges } from './bridges.ts';
 import type { Confined, Confinement, Policy, Unavailable } from './confinement.ts';
 import { systemMounts } from './layout.ts';
@@ -62,7 +63,7 @@ async function scratchMounts(mounts: readonly Mount[], scratch: string): Promise
   const stands: Mount[] = [];
   for (const name of names) {
     const path = `/tmp/${name}`;
-    if ((await unlessMissing(lstat(`${scratch}/${name}`)))?.isSymbolicLink()) await rm(`${scratch}/${name}`);
+    if ((await entryAt(`${scratch}/${name}`))?.isSymbolicLink()) await rm(`${scratch}/${name}`);
     if (!mountAt(mounts, path)) stands.push({ kind: 'empty', path });
   }
   return [{ kind: 'write', path: '/tmp', source: scratch }, ...stands];

@@ -1,6 +1,6 @@
-import { cp, lstat, mkdir, writeFile } from 'node:fs/promises';
+import { cp, mkdir, writeFile } from 'node:fs/promises';
 import { baseName, displayPath, isInside, joinPath } from '@codalus/protocol';
-import { unlessMissing } from '../storage/file-error.ts';
+import { entryAt } from '../storage/lookups.ts';
 import { type Repository, readPlainFile } from './git-folders.ts';
 import { createStoreFilling, type FillStore } from './git-store.ts';
 import type { Guard, WorkspaceListing } from './guard.ts';
@@ -81,7 +81,7 @@ function parseTree(output: string): Entry[] {
 
 async function copyPlain(from: string, to: string): Promise<void> {
   const filter = async (path: string): Promise<boolean> => {
-    const stats = await unlessMissing(lstat(path));
+    const stats = await entryAt(path);
     return stats !== undefined && (stats.isFile() || stats.isDirectory());
   };
   const copies = COPIED.map((name) =>
@@ -125,7 +125,7 @@ export function createGitViews({ root, stores, redact, run }: GitViewOptions): V
     async function refresh(): Promise<void> {
       const [refs, index] = await Promise.all([
         git('{ git show-ref --head --hash || [ $? = 1 ]; }'),
-        unlessMissing(lstat(`${own}/index`)),
+        entryAt(`${own}/index`),
       ]);
       const state = `${refs} ${index?.ino} ${index?.ctimeMs}`;
       if (state === known.state) return;
@@ -205,7 +205,7 @@ export function createGitViews({ root, stores, redact, run }: GitViewOptions): V
     async function view(): Promise<GitView> {
       const [configuration = '', modules] = await Promise.all([
         readPlainFile(`${common}/config`),
-        Promise.all([common, own].map((each) => unlessMissing(lstat(`${each}/modules`)))),
+        Promise.all([common, own].map((each) => entryAt(`${each}/modules`))),
         refresh(),
       ]);
       const redacted = await redact(configuration, '.git/config');

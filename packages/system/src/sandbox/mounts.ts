@@ -1,6 +1,5 @@
-import { lstat } from 'node:fs/promises';
 import { isInside } from '@codalus/protocol';
-import { unlessMissing } from '../storage/file-error.ts';
+import { entryAt } from '../storage/lookups.ts';
 
 /** What a command finds at a path. A deeper mount outranks one around it, and where there is none, there is nothing. */
 export type Mount =
@@ -27,7 +26,7 @@ export function mountAt(mounts: readonly Mount[], path: string): Mount | undefin
 
 /** Tells a file from one that has replaced it. A mount covers the file, not its name. */
 export async function identityOf(path: string): Promise<string | undefined> {
-  const stats = await unlessMissing(lstat(path));
+  const stats = await entryAt(path);
   // Where the system keeps no time of birth, Node gives that of the last change.
   return stats && `${stats.dev} ${stats.ino} ${stats.isDirectory() ? '' : stats.birthtimeMs}`;
 }

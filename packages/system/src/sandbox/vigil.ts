@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from 'node:fs';
-import { lstat, readdir } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { baseName, CodalusError, displayPath, isInside, joinPath, parentPath } from '@codalus/protocol';
-import { unlessMissing } from '../storage/file-error.ts';
+import { entryAt } from '../storage/lookups.ts';
 import type { Confined } from './confinement.ts';
 import type { HiddenPath, WorkspaceListing } from './guard.ts';
 import { identityOf } from './mounts.ts';
@@ -61,7 +61,7 @@ export async function keepVigil({ root, listing, others, confined, noticed }: Vi
 
   /** The system doesn't say who made a file. One that appeared while nothing in the sandbox wrote is another's. */
   async function mayBeOwn({ path, isFolder }: HiddenPath): Promise<boolean> {
-    const stats = ownFiles.has(path) ? undefined : await unlessMissing(lstat(path));
+    const stats = ownFiles.has(path) ? undefined : await entryAt(path);
     if (!stats) return true;
     if (stats.ctimeMs < startedAt - CLOCK_MILLISECONDS) return false;
     if (isFolder ? (await readdir(path)).length === 0 : stats.size === 0) return true;

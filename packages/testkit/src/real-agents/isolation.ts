@@ -7,7 +7,7 @@ import { cleanEnvironment } from '../scratch.ts';
 import { findNode, install } from './install.ts';
 
 /** The model server, Codalus and the agent all run in a network namespace that has only loopback. */
-const ISOLATED = ['--dev-bind', '/', '/', '--unshare-net', '--die-with-parent'];
+export const ISOLATED = ['--dev-bind', '/', '/', '--unshare-net', '--die-with-parent'];
 const PATIENCE_MILLISECONDS = 200_000;
 
 /** Installs the agent, runs a program of this folder in isolation, and gives the JSON that it prints last. */

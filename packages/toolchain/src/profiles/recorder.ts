@@ -1,4 +1,4 @@
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import {
   CodalusError,
   createEmitter,
@@ -8,7 +8,7 @@ import {
   type Recording,
   type Subscribe,
 } from '@codalus/protocol';
-import { describeCommand, statePath, writeAtomically } from '@codalus/system';
+import { describeCommand, namesIn, statePath, writeAtomically } from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
 import type { LaunchTools } from '../debug/adapter.ts';
 import { typeOf } from '../debug/catalogue.ts';
@@ -39,7 +39,7 @@ const DISCARD = 'discard';
 export const recordingsFolder = ({ userDataDir }: Workspace): string => statePath(userDataDir, 'profiles');
 
 async function save(folder: string, name: string, profile: object): Promise<string> {
-  const all = (await readdir(folder).catch(() => [])).sort();
+  const all = (await namesIn(folder)).sort();
   for (const old of all.slice(0, 1 - KEPT_RECORDINGS))
     await rm(joinPath(folder, old), { recursive: true, force: true });
   const own = joinPath(folder, new Date().toISOString().replaceAll(':', '-'));

@@ -1,13 +1,13 @@
-import { mkdir, open, rm, stat } from 'node:fs/promises';
+import { mkdir, open, rm } from 'node:fs/promises';
 import { baseName, CodalusError, parentPath } from '@codalus/protocol';
-import { explained, unlessMissing } from '@codalus/system';
+import { explained, targetAt } from '@codalus/system';
 import { requireValidName } from './names.ts';
 
 /** Checks every name that `path` would add, then makes its missing parents. Returns the topmost path that is new. */
 export async function prepareFor(path: string): Promise<string> {
   requireValidName(baseName(path));
   const parent = parentPath(path);
-  const stats = await unlessMissing(stat(parent));
+  const stats = await targetAt(parent);
   if (stats?.isDirectory()) return path;
   if (stats) throw new CodalusError('not-a-folder', `${baseName(parent)} is a file, so nothing can go inside it.`);
   const topmost = await prepareFor(parent);

@@ -1,5 +1,5 @@
 import type { Dirent } from 'node:fs';
-import { lstat, mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
+import { lstat, mkdir, readdir, rename, rm } from 'node:fs/promises';
 import {
   baseName,
   CodalusError,
@@ -10,7 +10,7 @@ import {
   messageOf,
   parentPath,
 } from '@codalus/protocol';
-import { explained, resolveLinks, toContractPath, unlessMissing } from '@codalus/system';
+import { entryAt, explained, resolveLinks, targetAt, toContractPath } from '@codalus/system';
 import type { OwnedDocuments } from '../documents/documents.ts';
 import { copyWhole } from './copy-whole.ts';
 import { createFile, prepareFor } from './create-file.ts';
@@ -41,7 +41,7 @@ export interface FilesOptions {
 }
 
 async function kindOf(path: string): Promise<FileEntry['kind'] | null> {
-  const stats = await unlessMissing(stat(path));
+  const stats = await targetAt(path);
   if (stats?.isDirectory()) return 'folder';
   return stats ? 'file' : null;
 }
@@ -62,7 +62,7 @@ async function isRespelling(from: string, to: string): Promise<boolean> {
 
 async function prepareTransfer(action: 'move' | 'copy', from: string, to: string): Promise<string> {
   const source = await lstat(from);
-  if ((await unlessMissing(lstat(to))) && !(action === 'move' && (await isRespelling(from, to)))) {
+  if ((await entryAt(to)) && !(action === 'move' && (await isRespelling(from, to)))) {
     throw new CodalusError('exists', `Couldn't ${action} ${baseName(from)}: ${baseName(to)} is already there.`);
   }
   if (source.isDirectory() && isInside(await resolveLinks(from), await resolveLinks(parentPath(to)))) {

@@ -1,7 +1,7 @@
 import { constants, type Stats } from 'node:fs';
-import { access, type FileHandle, open, stat } from 'node:fs/promises';
+import { access, type FileHandle, open } from 'node:fs/promises';
 import { baseName, CodalusError, codeOf, parentPath } from '@codalus/protocol';
-import { explained, resolveLinks, unlessMissing, writeAtomically } from '@codalus/system';
+import { explained, resolveLinks, targetAt, writeAtomically } from '@codalus/system';
 import { requireRegularFile } from './read-file.ts';
 
 export interface WriteHooks {
@@ -77,13 +77,13 @@ async function replaceExisting(path: string, bytes: Uint8Array, old: Stats, hook
 export function writeUserFile(path: string, bytes: Uint8Array, hooks: WriteHooks = {}): Promise<void> {
   return explained('save', path, async () => {
     const target = await resolveLinks(path);
-    const old = await unlessMissing(stat(target));
+    const old = await targetAt(target);
     if (old) {
       requireRegularFile(path, old);
       await requireWritable(path, old);
       return replaceExisting(target, bytes, old, hooks);
     }
-    if (!(await unlessMissing(stat(parentPath(target))))) {
+    if (!(await targetAt(parentPath(target)))) {
       const cause = `the folder ${parentPath(target)} doesn't exist`;
       throw new CodalusError('folder-missing', `Couldn't save ${baseName(path)}: ${cause}.`);
     }

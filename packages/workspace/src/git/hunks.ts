@@ -1,6 +1,5 @@
-import { lstat } from 'node:fs/promises';
 import { baseName, CodalusError, type GitHunk } from '@codalus/protocol';
-import { unlessMissing } from '@codalus/system';
+import { entryAt } from '@codalus/system';
 import { rawTextOf, withLineFeeds } from '../documents/content.ts';
 import { encode } from '../documents/encodings.ts';
 import { undecodableError } from '../documents/text-file.ts';
@@ -50,7 +49,7 @@ async function workingLines(repository: Repository, path: string): Promise<Lines
 async function indexEntry(repository: Repository, { path, indexId }: HunkRequest): Promise<Entry> {
   const entry = await entryOf(repository, path, 'index');
   if (entry?.id !== indexId || entry.conflicted) throw stale(path);
-  if (!entry.mode.startsWith('100') || (await unlessMissing(lstat(path)))?.isSymbolicLink()) {
+  if (!entry.mode.startsWith('100') || (await entryAt(path))?.isSymbolicLink()) {
     throw new CodalusError('not-a-file', `${baseName(path)} is not a plain file, so it is staged as a whole.`);
   }
   return entry;

@@ -1,4 +1,4 @@
-import { readFile, stat } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import {
   type GitChange,
   type GitChangeKind,
@@ -7,7 +7,7 @@ import {
   type GitStatus,
   joinPath,
 } from '@codalus/protocol';
-import { unlessMissing } from '@codalus/system';
+import { targetAt, unlessMissing } from '@codalus/system';
 import type { Repository } from './repository.ts';
 
 const KINDS: Record<string, GitChangeKind> = { A: 'added', C: 'added', D: 'deleted', R: 'renamed' };
@@ -32,7 +32,7 @@ export function changeOf(letter: string, path: string, from?: string): GitChange
 }
 
 export async function interruptionOf({ gitFolder }: Repository): Promise<GitInterruption | undefined> {
-  const found = await Promise.all(INTERRUPTIONS.map(([file]) => unlessMissing(stat(joinPath(gitFolder, file)))));
+  const found = await Promise.all(INTERRUPTIONS.map(([file]) => targetAt(joinPath(gitFolder, file))));
   return INTERRUPTIONS.find((_, index) => found[index])?.[1];
 }
 
@@ -92,7 +92,7 @@ export async function readStatus(
   pathspecs: string[] = [],
 ): Promise<GitStatus> {
   // Taken first, so that a write during the look shows as a later change.
-  const index = await unlessMissing(stat(joinPath(repository.gitFolder, 'index')));
+  const index = await targetAt(joinPath(repository.gitFolder, 'index'));
   const listing = ['--untracked-files=all', '--ignored=matching', '--find-renames'];
   // Looking inside a submodule would run git there, under settings of its own.
   const args = ['status', '--porcelain=v2', '-z', '--branch', '--ignore-submodules=dirty', ...listing];

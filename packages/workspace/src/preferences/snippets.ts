@@ -1,5 +1,5 @@
-import { readdir } from 'node:fs/promises';
 import { codeOf, joinPath, messageOf, type Snippet } from '@codalus/protocol';
+import { namesIn } from '@codalus/system';
 import { applyEdits, modify } from 'jsonc-parser';
 import * as z from 'zod';
 import { editsBetween } from '../documents/difference.ts';
@@ -25,7 +25,7 @@ const STARTER = `{
 const userFolder = ({ userDataDir }: Workspace): string => joinPath(userDataDir, 'snippets');
 
 export async function snippetFilesIn(folder: string): Promise<string[]> {
-  return (await readdir(folder).catch(() => [])).filter((name) => /\.(json|code-snippets)$/.test(name)).sort();
+  return (await namesIn(folder)).filter((name) => /\.(json|code-snippets)$/.test(name)).sort();
 }
 
 /** `python.json` serves one language. In a `.code-snippets` file, each snippet has its `scope`, or serves all. */

@@ -1,4 +1,4 @@
-import { type ContextShare, type ContextUse, isBusy } from '@codalus/protocol';
+import { type ContextShare, type ContextUse, figure, isBusy } from '@codalus/protocol';
 import { createMemo, For, type JSX, Show } from 'solid-js';
 import { attempt } from '../../core/commands.ts';
 import { inputBox } from '../../core/quick-pick.ts';
@@ -18,7 +18,6 @@ const SHARES: Record<ContextShare, string> = {
   results: 'Tool calls and results',
 };
 
-const figure = (number: number): string => number.toLocaleString('en');
 const percentOf = ({ used, size }: ContextUse): number | undefined =>
   size ? Math.min(100, Math.floor((100 * used) / size)) : undefined;
 

@@ -1,8 +1,9 @@
+import { splitWords } from '@codalus/protocol';
 import { expect, test } from 'vitest';
-import { entryOf, formOf, wordsOf } from './form.ts';
+import { entryOf, formOf } from './form.ts';
 
 test('a typed command is split at spaces outside quotes, and keeps its backslashes', () => {
-  expect(wordsOf(String.raw` "C:\Program Files\node.exe"  --name='a b' it's`)).toEqual([
+  expect(splitWords(String.raw` "C:\Program Files\node.exe"  --name='a b' it's`)).toEqual([
     String.raw`C:\Program Files\node.exe`,
     '--name=a b',
     "it's",

@@ -1,4 +1,4 @@
-import type { McpServerEntry } from '@codalus/protocol';
+import { type McpServerEntry, splitWords } from '@codalus/protocol';
 
 /** A variable of a program, or a header of a remote server. */
 export interface Row {
@@ -17,12 +17,6 @@ export interface Form {
 
 export function isAddress(target: string): boolean {
   return /^\s*https?:\/\//i.test(target);
-}
-
-/** Quotes group words, and nothing else is special: no shell reads the line, and Windows paths keep their backslashes. */
-export function wordsOf(line: string): string[] {
-  const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
 }
 
 function lineOf(words: string[]): string {
@@ -46,7 +40,7 @@ export function entryOf({ target, rows, template }: Form): { entry: McpServerEnt
   const secrets = valuesOf(true);
   const plain = Object.keys(valuesOf(false)).length > 0 ? valuesOf(false) : undefined;
   const secretNames = Object.keys(secrets).length > 0 ? Object.keys(secrets) : undefined;
-  const [command, ...args] = wordsOf(target);
+  const [command, ...args] = splitWords(target);
   const entry = isAddress(target)
     ? { url: target.trim(), headers: plain, secretHeaders: secretNames }
     : { command, args, env: plain, secretEnv: secretNames };

@@ -1,11 +1,10 @@
 import { createRequire } from 'node:module';
 import { delimiter, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { CodalusError, type DebugConfiguration } from '@codalus/protocol';
+import { CodalusError, type DebugConfiguration, splitWords } from '@codalus/protocol';
 import { type Command, nodeScript, toContractPath, unpacked } from '@codalus/system';
 import * as z from 'zod';
 import { exists, foldersAbove, holding } from '../../languages/lookup.ts';
-import { splitWords } from '../../words.ts';
 import type { LaunchTools } from '../adapter.ts';
 import { badLaunchFile } from '../launch-file.ts';
 

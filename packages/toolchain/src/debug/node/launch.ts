@@ -1,8 +1,8 @@
 import { watch } from 'node:fs';
-import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { type Command, createQueue, endTree } from '@codalus/system';
+import { type Command, createQueue, endTree, namesIn } from '@codalus/system';
 import type { LaunchTools, Program } from '../adapter.ts';
 import { connectInspector, type Inspector } from './inspector.ts';
 import { PRELOAD_NAME, preloadScript } from './preload.ts';
@@ -70,7 +70,7 @@ export async function inspectProgram(
 
   const stopWatching = onChangeIn(folder, () => {
     void queue(async () => {
-      const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith('.json'));
+      const names = (await namesIn(folder)).filter((name) => name.endsWith('.json'));
       await Promise.allSettled(names.map((name) => greet(join(folder, name))));
     });
   });

@@ -1,6 +1,13 @@
-import { displayPath, foldersUpFrom, joinPath, type Project, parentPath, type TestRunner } from '@codalus/protocol';
+import {
+  displayPath,
+  foldersUpFrom,
+  joinPath,
+  type Project,
+  parentPath,
+  splitWords,
+  type TestRunner,
+} from '@codalus/protocol';
 import { foldersAbove, holding } from '../../languages/lookup.ts';
-import { splitWords } from '../../words.ts';
 import { type Adapter, MissingRunner, type Place, type RunRequest, type Target } from '../adapter.ts';
 import { scanJavaScript } from '../scanners/javascript.ts';
 import { distinct, literally, projectsAround, relativeTo } from '../selection.ts';
