@@ -16,6 +16,7 @@ interface Driven extends Inspector {
 }
 
 const LARGEST_MESSAGE = 500_000_000;
+const CLOSE_MILLISECONDS = 1000;
 /**
  * Node holds a message back until its last one is acknowledged, which the system puts off for 40 ms unless there is
  * something to send. So this is sent. No call has its id.
@@ -66,10 +67,12 @@ export async function connectInspector(url: string): Promise<Inspector> {
     maxPayload: LARGEST_MESSAGE,
     handshakeTimeout: 20_000,
   });
-  const inspector = createInspector(
-    (text) => socket.send(text),
-    () => socket.terminate(),
-  );
+  /** A Node that is ending crashes if the connection is cut while it answers, so it is told first. */
+  function close(): void {
+    socket.close();
+    setTimeout(() => socket.terminate(), CLOSE_MILLISECONDS).unref();
+  }
+  const inspector = createInspector((text) => socket.send(text), close);
   socket.on('message', (data) => {
     try {
       const text = String(data);
