@@ -49,6 +49,8 @@ export function startRun({ plan, tree, root, run, signal, onText }: RunOptions):
     const heard = { any: false, failure: false };
     const report: Report = {
       result(result) {
+        // A runner that outlives its workers reports their being stopped as a failure.
+        if (signal.aborted && result.state === 'failed') return;
         const owner = tree.get(locate(result.path) ?? '')?.suite;
         // Another suite's file is for that suite to judge, though its failure explains this runner's exit code.
         const isGuest = owner && (owner.adapter !== adapter || owner.folder !== folder);
