@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { stepsOf } from '@codalus/protocol';
 import { call, calls, createHold, writeFiles } from '@codalus/testkit';
 import { expect, test } from 'vitest';
-import { eventually, SAVING, savedText, startChat, type TestChat } from '../conversations/conversations.fixture.ts';
+import { SAVING, savedText, startChat, type TestChat } from '../conversations/conversations.fixture.ts';
+import { eventually } from '../eventually.fixture.ts';
 import { checkpointsPart } from '../parts/checkpoints.ts';
 import { byQuestion, firstQuestionOf, toolsOf } from './team.fixture.ts';
 

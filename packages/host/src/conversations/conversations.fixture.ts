@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import type { ContextRequest, ConversationState, Turn } from '@codalus/protocol';
 // biome-ignore lint/style/noRestrictedImports: only tests use this file
 import { type AgentOptions, type Script, startAgent, type TestAgent } from '@codalus/testkit';
-import { vi } from 'vitest';
 
 export const SAVING = { 'ai.chat.saveConversations': true, 'ai.chat.autoTitles': false };
 
@@ -17,10 +16,6 @@ export interface TestChat extends TestAgent {
   sent(): string[];
   /** Ends this host, and starts another on the same folder and user data. */
   restart(): Promise<TestChat>;
-}
-
-export function eventually<T>(check: () => T | Promise<T>): Promise<T> {
-  return vi.waitFor(check, { timeout: 20_000, interval: 10 });
 }
 
 export function filesUnder(folder: string): string[] {

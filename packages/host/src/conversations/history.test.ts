@@ -3,9 +3,10 @@ import { dirname } from 'node:path';
 import { answerText, stepsOf } from '@codalus/protocol';
 import { call, calls, createHold } from '@codalus/testkit';
 import { expect, test } from 'vitest';
+import { eventually } from '../eventually.fixture.ts';
 import { conversationsPart } from '../parts/conversations.ts';
 import { workspacePart } from '../parts/workspace.ts';
-import { eventually, filesUnder, SAVING, savedFiles, savedText, startChat } from './conversations.fixture.ts';
+import { filesUnder, SAVING, savedFiles, savedText, startChat } from './conversations.fixture.ts';
 
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
 const PICTURE = { mediaType: 'image/png', data: 'iVBORw0K' };

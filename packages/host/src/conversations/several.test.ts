@@ -1,7 +1,8 @@
 import { answerText } from '@codalus/protocol';
 import { call, calls, createHold } from '@codalus/testkit';
 import { expect, test } from 'vitest';
-import { eventually, startChat } from './conversations.fixture.ts';
+import { eventually } from '../eventually.fixture.ts';
+import { startChat } from './conversations.fixture.ts';
 
 const statuses = async (host) =>
   Object.fromEntries((await host.conversations.list({})).map(({ title, status }) => [title, status]));

@@ -1,8 +1,9 @@
 import { answerText, emptyConversation, reduceConversation, stepsOf } from '@codalus/protocol';
 import { call, calls, createHold, startModelServer } from '@codalus/testkit';
 import { expect, onTestFinished, test } from 'vitest';
+import { eventually } from '../eventually.fixture.ts';
 import { toolsPart } from '../parts/tools.ts';
-import { eventually, startChat } from './conversations.fixture.ts';
+import { startChat } from './conversations.fixture.ts';
 
 const endings = ({ turns }) => turns.map(({ ending }) => ending?.stopReason);
 const finished = (question) => (turn) => turn.question === question && turn.ending;

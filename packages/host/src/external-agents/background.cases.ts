@@ -3,8 +3,9 @@ import { answerText } from '@codalus/protocol';
 import type { AgentScript } from '@codalus/testkit';
 import { expect, test } from 'vitest';
 import { savedText } from '../conversations/conversations.fixture.ts';
+import { eventually } from '../eventually.fixture.ts';
 import { conversationsPart } from '../parts/conversations.ts';
-import { eventually, openAgentChat } from './fixture.ts';
+import { openAgentChat } from './fixture.ts';
 
 test("an external agent's conversation is steered, works in the background, and is saved without what it let out", async () => {
   const token = `ghp_${'a1B2'.repeat(9)}`;

@@ -8,7 +8,8 @@ import {
   type TestHostOptions,
   // biome-ignore lint/style/noRestrictedImports: only tests use this file
 } from '@codalus/testkit';
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
+import { eventually } from '../eventually.fixture.ts';
 
 interface ChatOptions extends TestHostOptions {
   /** Added to the agent's entry. */
@@ -32,9 +33,6 @@ export interface AgentChat extends TestHost {
   /** Types into a file in an editor, at its start, without saving. */
   type(name: string, text: string): Promise<void>;
 }
-
-export const eventually = <T>(check: () => T | Promise<T>): Promise<T> =>
-  vi.waitFor(check, { timeout: 25_000, interval: 10 });
 
 async function present<T>(read: () => Promise<T | null>): Promise<T> {
   return eventually(async () => {

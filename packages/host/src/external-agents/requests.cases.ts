@@ -3,7 +3,8 @@ import { answerText, stepsOf } from '@codalus/protocol';
 // biome-ignore lint/style/noRestrictedImports: only a test uses this file
 import { type AgentStep, scratchFolder } from '@codalus/testkit';
 import { expect, test } from 'vitest';
-import { eventually, openAgentChat } from './fixture.ts';
+import { eventually } from '../eventually.fixture.ts';
+import { openAgentChat } from './fixture.ts';
 
 const TOKEN = `ghp_${'a1B2c3D4e5'.repeat(3)}a1B2c3`;
 const read = (path: string, more = {}): AgentStep => ({ request: 'fs/read_text_file', params: { path, ...more } });

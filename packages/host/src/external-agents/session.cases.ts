@@ -2,7 +2,8 @@ import { answerText, stepsOf } from '@codalus/protocol';
 // biome-ignore lint/style/noRestrictedImports: only a test uses this file
 import type { AgentScript, AgentStep } from '@codalus/testkit';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { eventually, openAgentChat } from './fixture.ts';
+import { eventually } from '../eventually.fixture.ts';
+import { openAgentChat } from './fixture.ts';
 
 const TOKEN = `ghp_${'a1B2c3D4e5'.repeat(3)}a1B2c3`;
 const update = (sessionUpdate: string, rest: object): AgentStep => ({ update: { sessionUpdate, ...rest } as never });

@@ -4,7 +4,8 @@ import { afterTurn, answerText } from '@codalus/protocol';
 // biome-ignore lint/style/noRestrictedImports: only a test uses this file
 import { type AgentScript, cleanEnvironment, scratchFolder, testPlatform, writeFiles } from '@codalus/testkit';
 import { describe, expect, test } from 'vitest';
-import { type AgentChat, eventually, openAgentChat } from './fixture.ts';
+import { eventually } from '../eventually.fixture.ts';
+import { type AgentChat, openAgentChat } from './fixture.ts';
 
 const WRITES: AgentScript = { turns: { go: [{ run: 'echo made >new.txt; echo ran' }] } };
 

@@ -18,7 +18,8 @@ import {
   writeFiles,
 } from '@codalus/testkit';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { eventually, SAVING, savedText, startChat } from '../conversations/conversations.fixture.ts';
+import { SAVING, savedText, startChat } from '../conversations/conversations.fixture.ts';
+import { eventually } from '../eventually.fixture.ts';
 import { conversationsPart } from '../parts/conversations.ts';
 import { gatePart } from '../parts/gate.ts';
 import { languagesPart } from '../parts/languages.ts';

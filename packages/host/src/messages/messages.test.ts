@@ -3,7 +3,8 @@ import { conversationsNamedIn, nameOfConversation, stepsOf } from '@codalus/prot
 import { call, calls, createHold, type Files, type Script, startHost, writeFiles } from '@codalus/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { byQuestion, firstQuestionOf, toolsOf } from '../agent/team.fixture.ts';
-import { eventually, SAVING, startChat } from '../conversations/conversations.fixture.ts';
+import { SAVING, startChat } from '../conversations/conversations.fixture.ts';
+import { eventually } from '../eventually.fixture.ts';
 import { chatPart } from '../parts/chat.ts';
 import { listHosts } from '../sockets/registry.ts';
 

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import type { Tool, ToolOutput } from '@codalus/chat';
 import type { Approval, ApprovalAnswer, HostClient, StepChange } from '@codalus/protocol';
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 import type { HostContext } from '../context.ts';
+import { eventually } from '../eventually.fixture.ts';
 import { commandToolsPart } from './commands.ts';
 
 interface Started {
@@ -24,9 +25,6 @@ interface ToolCaller extends Started {
   /** Waits for a command to write this file in the workspace. */
   written(name: string): Promise<string>;
 }
-
-export const eventually = <T>(check: () => T | Promise<T>): Promise<T> =>
-  vi.waitFor(check, { timeout: 20_000, interval: 20 });
 
 /** Stands in for the agent and the user on a test's host, and turns AI on. */
 export async function callerOn(

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { call, calls, isRunning, startAgent, startHost, writeFiles } from '@codalus/testkit';
 import { expect, onTestFinished, test } from 'vitest';
-import { eventually, openAgentChat } from '../external-agents/fixture.ts';
+import { eventually } from '../eventually.fixture.ts';
+import { openAgentChat } from '../external-agents/fixture.ts';
 import { languagesPart } from '../parts/languages.ts';
 import { outputPart } from '../parts/output.ts';
 import { terminalEnvironment } from '../parts/project-environment.ts';

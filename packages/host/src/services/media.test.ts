@@ -1,14 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { cleanEnvironment, jsonReply, TINY_PNG, testPlatform } from '@codalus/testkit';
 import { expect, test } from 'vitest';
-import {
-  eventually,
-  filesUnder,
-  SAVING,
-  savedFiles,
-  savedText,
-  startChat,
-} from '../conversations/conversations.fixture.ts';
+import { filesUnder, SAVING, savedFiles, savedText, startChat } from '../conversations/conversations.fixture.ts';
+import { eventually } from '../eventually.fixture.ts';
 
 const server = { models: ['flux', 'talker'] };
 const SECRET = 'correct-horse-battery-9731';

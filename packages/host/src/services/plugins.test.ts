@@ -12,7 +12,8 @@ import {
   startHost,
 } from '@codalus/testkit';
 import { expect, onTestFinished, test } from 'vitest';
-import { eventually, startChat } from '../conversations/conversations.fixture.ts';
+import { startChat } from '../conversations/conversations.fixture.ts';
+import { eventually } from '../eventually.fixture.ts';
 import { openAgentChat } from '../external-agents/fixture.ts';
 
 const EXAMPLE = fileURLToPath(new URL('../../../../resources/example-plugin', import.meta.url));

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { scratchFolder, writeFiles } from '@codalus/testkit';
 import { expect, test } from 'vitest';
-import { eventually } from '../parts/commands.fixture.ts';
+import { eventually } from '../eventually.fixture.ts';
 import { linkVitest, openExplorer } from './tests.fixture.ts';
 
 const NODE = "import { before, describe, it, test } from 'node:test'; import assert from 'node:assert';\n";
