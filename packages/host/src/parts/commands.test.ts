@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { isRunning, startHost, writeFiles } from '@codalus/testkit';
 import { describe, expect, test } from 'vitest';
+import { eventually } from '../eventually.fixture.ts';
 import { brokerPart } from './broker.ts';
-import { callerOn, eventually } from './commands.fixture.ts';
+import { callerOn } from './commands.fixture.ts';
 import { commandToolsPart } from './commands.ts';
 
 const startCaller = (options) => callerOn(startHost(options));

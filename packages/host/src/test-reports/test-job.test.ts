@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { formatParts } from '@codalus/gate';
 import { expect, test } from 'vitest';
-import { callerOn, eventually } from '../parts/commands.fixture.ts';
+import { eventually } from '../eventually.fixture.ts';
+import { callerOn } from '../parts/commands.fixture.ts';
 import { gatePart } from '../parts/gate.ts';
 import { type Explorer, openExplorer } from '../services/tests.fixture.ts';
 import { gather } from '../subjects/failed-test.ts';
