@@ -54,6 +54,14 @@ export const INNER_PROXY_PORT = 61080;
 /** How long one direction stays open after the other has ended. Socat's own half second would cut a slow answer. */
 const HALF_OPEN_SECONDS = 3600;
 
+/** The network is new, so its only sockets are ours. Listing them would walk the whole machine's table; counting doesn't. */
+function untilListening(sockets: number): string[] {
+  return [
+    'inUse() { while read -r kind _ count _; do [ "$kind" = TCP: ] && break; done </proc/net/sockstat; }',
+    `tries=0; until inUse; [ "$count" -ge ${sockets} ] || [ $((tries += 1)) -gt 2000 ]; do sleep 0.001; done`,
+  ];
+}
+
 /** Every connection is made from the inside. A socket that sandboxed code had made could be a link to any other. */
 export async function openBridges({
   listeners,
@@ -100,23 +108,17 @@ export async function openBridges({
 
   const forwarded = new Map<number, Promise<number>>();
   const back = `UNIX:${INNER_FOLDER}/out-$port`;
-  const hexadecimal = (port: number): string => port.toString(16).toUpperCase().padStart(4, '0');
   return {
     script: [
       ...[...inward.keys()].map(
         (port) => `${socat} TCP4-LISTEN:${port},bind=127.0.0.1,fork,backlog=128 UNIX:${INNER_FOLDER}/in-${port} &`,
       ),
+      // A port below 1024 can't be listened on without privileges.
+      ...untilListening([...inward.keys()].filter((port) => port >= 1024).length),
       `${socat} -u UNIX:${INNER_FOLDER}/calls - | while read -r port; do`,
       // The last answer hangs up, so that a caller doesn't wait for a server that isn't there.
       `  { ${socat} TCP4:127.0.0.1:$port ${back} || ${socat} "TCP6:[::1]:$port" ${back} || ${socat} -u /dev/null ${back}; } </dev/null &`,
       'done &',
-      // A port below 1024 can't be listened on without privileges.
-      ...[...inward.keys()]
-        .filter((port) => port >= 1024)
-        .map(
-          (port) =>
-            `tries=0; until grep -q ':${hexadecimal(port)} ' /proc/net/tcp || [ $((tries += 1)) -gt 1000 ]; do sleep 0.002; done`,
-        ),
     ],
     forward(port) {
       const opening = forwarded.get(port) ?? forward(port);
