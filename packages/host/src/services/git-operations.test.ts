@@ -127,14 +127,14 @@ describe('branches', () => {
     expect((await ide.git.log({ limit: 1 }))[0]?.parents).toHaveLength(2);
   });
 
-  test('a merge, and a pull of fetched commits, overwrite no ignored file', async () => {
+  test('a pull and a merge overwrite no ignored file', async () => {
     const repository = scratchRepository({ '.gitignore': '.env\nout/\n' });
     const { colleague } = scratchRemote(repository);
     colleague.commit('Theirs', { '.gitignore': '', '.env': 'theirs', 'out/a': 'theirs', 'out/b': 'theirs' });
     colleague.git('push', 'origin', 'main');
     repository.commit('Mine', { 'a.txt': '', '.env': 'mine', 'out/a': 'mine', 'out/c': 'mine' });
-    repository.git('fetch');
     const ide = await startGitHost(repository);
+    await expect(ide.git.perform({ type: 'pull', strategy: 'merge' })).rejects.toThrow('overwrite .env and 1 other');
     const merge = { type: 'merge', reference: 'refs/remotes/origin/main' } as const;
     await expect(ide.git.perform(merge)).rejects.toThrow('overwrite .env and 1 other file,');
     rmSync(ide.path('.env'));
@@ -142,6 +142,18 @@ describe('branches', () => {
     rmSync(ide.path('out/a'));
     await ide.git.perform(merge);
     expect(['.env', 'out/c'].map(ide.read)).toEqual(['theirs', 'mine']);
+  });
+
+  test('a stash overwrites no file that has been ignored since', async () => {
+    const repository = scratchRepository({ 'a.txt': '' });
+    const ide = await startGitHost(repository);
+    ide.write({ '.env': 'old' });
+    repository.git('add', '.env');
+    await ide.git.perform({ type: 'stash' });
+    repository.commit('Ignore it', { '.gitignore': '.env\n', '.env': 'new' });
+    const [{ hash = '' } = {}] = await ide.git.stashes();
+    await expect(ide.git.perform({ type: 'useStash', how: 'pop', hash })).rejects.toThrow('overwrite .env,');
+    expect(ide.read('.env')).toBe('new');
   });
 
   test('a stash is found by what it is, not by its number', async () => {
@@ -206,6 +218,7 @@ describe('remotes', () => {
     await expect(push(user, 'wrong')).rejects.toMatchObject({ code: 'authentication' });
     expect(await push(user, password)).toMatchObject([{ kind: 'plain' }, { kind: 'secret' }]);
     expect(remote.git('log', '-1', '--format=%s')).toBe('Second');
+    expect(await performAnswering(ide, { type: 'pull' }, [user, password])).toHaveLength(2);
     const kept = (await ide.output()) + ide.read('.git/config');
     expect([kept.includes(user), kept.includes(password)]).toEqual([false, false]);
     expect(readdirSync(`${ide.userDataDir}/state/askpass`)).toEqual([]);

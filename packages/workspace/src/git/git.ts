@@ -56,15 +56,22 @@ export function createGit(options: GitOptions): Git {
     if (signal.aborted) stop();
     signal.addEventListener('abort', stop);
     const unfollowTrust = workspace.trust.onChange(stop);
+    // An answer that got one step through serves the next, once: to be asked again means that it was refused.
+    const given = new Map<string, string | undefined>();
+    let proven = new Map(given);
     const askOrStop: Ask = async (prompt, withdrawn) => {
-      const answer = await ask(prompt, withdrawn);
+      const answer = proven.get(prompt.text) ?? (await ask(prompt, withdrawn));
+      proven.delete(prompt.text);
+      if (prompt.kind === 'plain' || prompt.kind === 'secret') given.set(prompt.text, answer);
       if (answer === undefined && !withdrawn.aborted) stop();
       return answer;
     };
     try {
       await withAskpass(workspace.userDataDir, askOrStop, async (env) => {
-        for (const { action, args, input } of steps) {
+        for (const { action, args, input, check } of steps) {
+          await check?.();
           await repository.change(action, args, { input, env, onStep, signal: stopping.signal });
+          proven = new Map(given);
         }
       });
     } finally {

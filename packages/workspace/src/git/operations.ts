@@ -10,6 +10,8 @@ export interface Step {
   action: string;
   args: string[];
   input?: string;
+  /** Throws if what the steps before it have brought makes it unsafe. */
+  check?(): Promise<void>;
 }
 
 type Operation<Type> = Extract<GitOperation, { type: Type }>;
@@ -69,6 +71,16 @@ async function merge(repository: Repository, reference: string): Promise<Step> {
   return step(`merge ${name}`, 'merge', '--no-edit', KEEP_IGNORED, '--', isShared ? reference : name);
 }
 
+/** `git pull` has no pause between its fetch and its merge, so what it will bring is fetched and looked at before. */
+function pull(repository: Repository, { strategy }: Operation<'pull'>): Step[] {
+  const strategies = { merge: ['--no-rebase', '--ff'], rebase: ['--rebase'] };
+  const pulling = step('pull', 'pull', '--progress', ...(strategy ? strategies[strategy] : []));
+  return [
+    step('pull', 'fetch', '--progress'),
+    { ...pulling, check: () => requireIgnoredKept(repository, '@{upstream}') },
+  ];
+}
+
 async function finish(repository: Repository, how: 'continue' | 'abort'): Promise<Step> {
   const interrupted = await interruptionOf(repository);
   if (!interrupted) throw new CodalusError('stale', `There is no merge or rebase to ${how}.`);
@@ -85,6 +97,7 @@ async function useStash(repository: Repository, { how, hash }: Operation<'useSta
   // Stashes are numbered from the newest, so a number that was shown a while ago may be another's by now.
   const position = (await stashes(repository)).findIndex((each) => each.hash === hash);
   if (position < 0) throw new CodalusError('stale', 'That stash no longer exists.');
+  if (how !== 'drop') await requireIgnoredKept(repository, hash);
   return step(`${how} the stash`, 'stash', how, `stash@{${position}}`);
 }
 
@@ -117,11 +130,8 @@ export async function stepsFor(repository: Repository, operation: GitOperation):
     case 'fetch':
       if ((await remotes(repository)).length > 0) return [step('fetch', 'fetch', '--all', '--progress')];
       throw new CodalusError('no-remote', 'This repository has no remote yet.');
-    case 'pull': {
-      await requireIgnoredKept(repository, '@{upstream}');
-      const strategies = { merge: ['--no-rebase', '--ff'], rebase: ['--rebase'] };
-      return [step('pull', 'pull', '--progress', ...(operation.strategy ? strategies[operation.strategy] : []))];
-    }
+    case 'pull':
+      return pull(repository, operation);
     case 'push':
       // A forced push names its branch, whatever `push.default` says, and replaces only commits that the user has had.
       return operation.force
