@@ -1,7 +1,7 @@
 import { displayPath } from '@codalus/protocol';
 import type { Workspace } from '@codalus/workspace';
 import type { Redacted } from '../redaction/index.ts';
-import { findRemembered } from '../redaction/remembered.ts';
+import { findRemembered, findWhole } from '../redaction/remembered.ts';
 import type { Redactor } from './redactor.ts';
 
 interface Memory {
@@ -13,11 +13,11 @@ interface Memory {
 const SHORTEST = 4;
 const MOST_IN_A_FILE = 500;
 
-const shows = ({ text }: Redacted, value: string): boolean => findRemembered(text, [value]).length > 0;
-
 function learn(memory: Memory, text: string, redacted: Redacted): void {
   const lines = redacted.spans.flatMap(({ start, end }) => text.slice(start, end).split(/\s*\n\s*/));
-  const hidden = lines.slice(0, MOST_IN_A_FILE).filter((line) => line.length >= SHORTEST && !shows(redacted, line));
+  const hidden = lines
+    .slice(0, MOST_IN_A_FILE)
+    .filter((line) => line.length >= SHORTEST && findWhole(redacted.text, line).length === 0);
   memory.values = [...new Set([...hidden, ...memory.values])].slice(0, MOST_IN_A_FILE);
 }
 
@@ -50,7 +50,7 @@ export function remembering(redactor: Redactor, { folder, documents }: Workspace
       await memory.saved.learning;
       if (isTyped) learn(memory, text, plain);
     }
-    const remembered = memory.values.filter((value) => shows(plain, value));
+    const remembered = memory.values.filter((value) => findRemembered(plain.text, [value]).length > 0);
     return remembered.length > 0 ? redactor(text, { ...options, remembered }) : plain;
   };
 }

@@ -55,6 +55,18 @@ describe('inline suggestions', () => {
     expect(server.chats.map(({ raw }) => /k9!Xw2q|tr0ub4dor/.test(raw))).toEqual([false, false]);
   });
 
+  it('keeps the rest of a token hidden while its start or its end is retyped', async () => {
+    const rest = 'x7Kq2LmN9pRt4VwY1bCd8FgH3jZs6AeU5oQi';
+    const { host, server, type, prompt } = await start({ files: { 'a.ts': `use("ghp_${rest}");\n` } });
+    server.always('<insert></insert>');
+    const pauseAt = async (text: string) => host.suggestions.complete({ ...(await type('a.ts', text)), ...now });
+    await pauseAt(`use("${rest}");▌\n`);
+    expect(prompt()).toContain('use("[redacted]");');
+    await pauseAt(`use("ghp_${rest.slice(0, 15)}");▌\n`);
+    expect(prompt()).toContain('use("[redacted]");');
+    expect(server.chats.map(({ raw }) => /x7Kq|5oQi/.test(raw))).toEqual([false, false]);
+  });
+
   it('sends nothing when it is cancelled before the pause ends', async () => {
     const { host, server, type } = await start();
     const [caret, typing] = [await type('a.ts', 'x = ▌'), new AbortController()];
