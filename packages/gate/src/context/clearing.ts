@@ -128,7 +128,7 @@ async function prepare(tools: ClearingTools, part: ContextPart, label: string, k
       rules,
     );
     return {
-      whole: { ...named, mentions, limit: part.limit, redacted: await redactor(text, { known }) },
+      whole: { ...named, mentions, limit: part.limit, redacted: await redactor(text, { known, isOutput: true }) },
       leftOut: dropped ? { kind, label: `${label}: ${count(dropped, 'line')}`, reason: ABOUT_NEVER_SENT } : undefined,
     };
   }

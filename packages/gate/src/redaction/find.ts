@@ -1,5 +1,6 @@
 import { CREDENTIAL_CUES, findCredentials } from './credentials.ts';
 import { cueTable, findCues } from './cues.ts';
+import { findEncodedSecrets } from './encoded.ts';
 import { findKnownSecrets, type KnownSecrets } from './known.ts';
 import { findKubernetesSecrets } from './kubernetes.ts';
 import { NAME_CUES } from './names.ts';
@@ -16,6 +17,8 @@ export interface RedactOptions {
   readonly known?: KnownSecrets;
   /** Values that an earlier version of this file showed to be secrets. */
   readonly remembered?: readonly string[];
+  /** A program printed it, and may have been told to encode what it read. */
+  readonly isOutput?: boolean;
 }
 
 const CUES = cueTable([PRIVATE_KEY_CUES, TOKEN_CUES, CREDENTIAL_CUES, NAME_CUES]);
@@ -27,7 +30,7 @@ export function findSecrets(text: string, options: RedactOptions = {}): Span[] {
   return text.includes(ESCAPE) ? findBetweenColourCodes(text, options) : findInPlainText(text, options);
 }
 
-function findInPlainText(text: string, { path, known, remembered = [] }: RedactOptions): Span[] {
+function findInPlainText(text: string, { path, known, remembered = [], isOutput }: RedactOptions): Span[] {
   const found: Span[] = [];
   const [keys = [], tokens = [], credentials = [], names = []] = findCues(text, CUES);
   findPrivateKeys(text, keys, found);
@@ -36,7 +39,8 @@ function findInPlainText(text: string, { path, known, remembered = [] }: RedactO
   findSettings(text, syntaxOf(path), names, found);
   findKubernetesSecrets(text, found);
   if (known) findKnownSecrets(text, known, found);
-  return mergeSpans(found.concat(findRemembered(text, remembered)));
+  const encoded = isOutput ? findEncodedSecrets(text, (decoded) => findInPlainText(decoded, { known })) : [];
+  return mergeSpans(found.concat(findRemembered(text, remembered), encoded));
 }
 
 /** A program that highlights its output puts colour codes in the middle of tokens, so the search goes without them. */

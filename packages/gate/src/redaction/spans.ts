@@ -1,6 +1,6 @@
 export const PLACEHOLDER = '[redacted]';
 
-export type SecretKind = 'private key' | 'token' | 'setting' | 'credentials' | 'known' | 'remembered';
+export type SecretKind = 'private key' | 'token' | 'setting' | 'credentials' | 'known' | 'remembered' | 'encoded';
 
 /** Offsets in UTF-16 code units; `end` is exclusive. */
 export interface TextRange {

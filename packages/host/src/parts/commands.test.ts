@@ -102,6 +102,12 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
     for (const part of [first, second, third]) expect(JSON.stringify([updates, result])).not.toContain(part);
   });
 
+  test('shows no secret that it has encoded', async () => {
+    const { call } = await startCaller({ files: { 'a.js': `use("${TOKEN}");`, 'b.js': 'use("nothing secret");' } });
+    const { text } = await call('run_command', { command: 'base64 <a.js; echo .; base64 <b.js' }, OUTSIDE);
+    expect(text).toContain(`[redacted]\n.\n${btoa('use("nothing secret");')}`);
+  });
+
   test('with endless output keeps the start and the end, and counts the rest', async () => {
     const { call } = await startCaller();
     const { text } = await call('run_command', { command: 'seq 1000000' }, OUTSIDE);
