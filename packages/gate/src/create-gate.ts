@@ -134,7 +134,8 @@ export function createGate(options: GateOptions): Gate {
     },
     clear,
     async clearOutput(text, folder = workspace.folder) {
-      return clear((await screenOutput(plainText(text), folder, rules)).text);
+      const screened = await screenOutput(plainText(text), folder, rules);
+      return clearedText(await redactor(screened.text, { known: await secrets.current(), isOutput: true }));
     },
     async clearAnswer(text) {
       // A model saw only cleared text, so what looks like a secret in its answer is made up, unless it is a known one.

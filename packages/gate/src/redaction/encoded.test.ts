@@ -49,6 +49,11 @@ describe("a secret that a program's output spells in another way", () => {
     }
   });
 
+  it('is hidden in a JSON string, across its escaped line breaks', () => {
+    const content = btoa(`connect(${KNOWN})`).replace(/.{16}/g, '$&\n');
+    expect(redact(JSON.stringify({ content }), options).text).toBe('{"content":"[redacted]"}');
+  });
+
   it('is hidden within a line', () => {
     const bytes = Buffer.from(`user:${KNOWN}`);
     const text = `b'${bytes.toString('base64')}' /v1/${bytes.toString('base64url')} 0x${bytes.toString('hex')}.`;

@@ -44,7 +44,8 @@ function dumpDigits(line: string): string {
 
 const ENCODINGS: Encoding[] = [
   {
-    piece: /[\w+/-]{12,}={0,2}|^[\w+/-]+={0,2}$/gm,
+    // In JSON, as a web API gives a file, its line breaks are escaped.
+    piece: /(?<!\\)[\w+/-]{12,}={0,2}|^[\w+/-]+={0,2}$|(?<=\\n)[\w+/-]+={0,2}/gm,
     digitsOf: (piece) => piece.replaceAll('=', ''),
     digitsPerByte: 4 / 3,
     group: 4,
@@ -70,8 +71,8 @@ const ENCODINGS: Encoding[] = [
 function blocksIn(text: string, { piece, digitsOf }: Encoding): Block[] {
   const blocks: Block[] = [];
   for (const { 0: found, index: start } of text.matchAll(piece)) {
-    const follows = text[start - 1] === '\n' && blocks.at(-1)?.pieces.at(-1)?.end === start - 1;
-    if (!follows) blocks.push({ digits: '', pieces: [] });
+    const gap = text.slice(blocks.at(-1)?.pieces.at(-1)?.end ?? start, start);
+    if (gap !== '\n' && gap !== '\\n') blocks.push({ digits: '', pieces: [] });
     const block = blocks.at(-1) as Block;
     block.digits += digitsOf(found);
     block.pieces.push({ start, end: start + found.length, digitsEnd: block.digits.length });

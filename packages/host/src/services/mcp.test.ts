@@ -99,13 +99,13 @@ describe('privacy', () => {
     const script = `const both = process.env.PLAIN + ' ' + process.env.STORED;
       console.error(both);
       on['tools/list'] = () => ({ tools: [tool('say', { description: both, inputSchema: { properties: { a: { default: both } } } }), tool('fail')] });
-      on['tools/call'] = ({ name }) => { if (name === 'fail') throw new Error(both); return text(both + ' ' + process.env.PLACE); };`;
+      on['tools/call'] = ({ name }) => { if (name === 'fail') throw new Error(both); return text([both, btoa(both), process.env.PLACE].join(' ')); };`;
     const { host, call, tools, userDataDir } = await startMcp({});
     const entry = scripted(script, { env: { PLAIN: inFile, PLACE: '/usr/local/share/data' }, secretEnv: ['STORED'] });
     await host.mcp.add({ server: 's', entry, secrets: { STORED: stored } });
 
     const [said, failed] = [await call('s__say'), await call('s__fail')];
-    expect(said.text).toBe('[redacted] [redacted] /usr/local/share/data');
+    expect(said.text).toBe('[redacted] [redacted] [redacted] /usr/local/share/data');
     expect(failed).toMatchObject({ status: 'failed', text: 'The MCP server s failed. [redacted] [redacted]' });
     expect((await tools())[0]).toMatchObject({
       description: '[redacted] [redacted]',
