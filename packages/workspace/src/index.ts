@@ -1,6 +1,6 @@
 export { editsBetween } from './documents/difference.ts';
 export { ENCODINGS } from './documents/encodings.ts';
-export { decodeText } from './documents/text-file.ts';
+export { decodeText, decodeValidText } from './documents/text-file.ts';
 export type * from './documents/types.ts';
 export { DEPENDENCY_FOLDERS } from './files/dependency-folders.ts';
 export type { Files } from './files/files.ts';

@@ -1,10 +1,13 @@
-import { readdirSync, type Stats } from 'node:fs';
+import { constants } from 'node:fs';
 import { readlink } from 'node:fs/promises';
 import type { Gate } from '@codalus/gate';
 import { baseName, CodalusError, displayPath, figure, joinPath, parentPath } from '@codalus/protocol';
-import { createSlices, fileError, isTemporaryFile, resolveLinks, statsOf } from '@codalus/system';
+import { createSlices, fileError, resolveLinks, statsOf } from '@codalus/system';
 import { DEPENDENCY_FOLDERS } from '@codalus/workspace';
+import { countOf, type Facts, type Listing, sameListing, unpackListing } from './list-folders.ts';
+import { errorOf, type Failed } from './read-files.ts';
 import { type CopiedFile, LARGEST_COPY, type Store } from './store.ts';
+import type { Threads } from './threads.ts';
 import type { Entry } from './types.ts';
 
 export interface DiskChange {
@@ -24,11 +27,34 @@ export interface Baseline {
   hashes(): string[];
 }
 
+/** What was directly in one folder at the last look. */
+interface Contents {
+  entries: Map<string, Entry>;
+  /** The subfolders that are looked into. */
+  folders: string[];
+  /** While the folder lists as this and the rules stay, so do `entries`. Absent if any must be looked at again. */
+  settled?: Listing;
+}
+
+/** By the folder's path. */
+type Tree = Map<string, Contents>;
+type Found = [path: string, facts: Facts];
+type Put = (path: string, entry: Entry) => void;
+
+interface Urgency {
+  isLate(): boolean;
+  canWait(file: Found): boolean;
+}
+
 const MOST_ENTRIES = 200_000;
+/** Listing this many takes less time than starting a thread. */
+const IN_PLACE_ENTRIES = 5000;
+const FOLDERS_AT_ONCE = 32;
 /** A command doesn't wait longer than this for copies. What is left is copied before the next one. */
 const COPYING_MILLISECONDS = 20_000;
 /** A file written twice within one tick of the file system's clock has the same stamp both times. */
 const TICK_MILLISECONDS = 2000;
+const DEPENDENCIES = 'it holds dependencies or build output';
 const SHORTAGES = { 'no-time': 'there was no time to copy it', 'no-room': 'the space for checkpoints is used up' };
 
 export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
@@ -48,94 +74,110 @@ export function causeOf(path: string, error: unknown): string {
   return fileError('use', path, error).message.replace(/^Couldn't .*?: |\.$/g, '');
 }
 
-function stampOf(stats: Stats): string {
-  return `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+const kindOf = ({ mode }: Facts): number => mode & constants.S_IFMT;
+const isDirectory = (facts: Facts): boolean => kindOf(facts) === constants.S_IFDIR;
+
+function stampOf(facts: Facts): string {
+  return `${facts.ino} ${facts.size} ${facts.mtimeMs} ${facts.ctimeMs}`;
 }
 
-function uncopied(stats: Stats, reason: string, ignored = false): Entry {
-  return { kind: 'uncopied', reason, stamp: stampOf(stats), isFolder: stats.isDirectory(), ignored };
+function uncopied(facts: Facts, reason: string, ignored = false): Entry {
+  return { kind: 'uncopied', reason, stamp: stampOf(facts), isFolder: isDirectory(facts), ignored };
 }
 
-const folderEntry = ({ mode }: Stats): Entry => ({ kind: 'folder', mode: mode & 0o7777 });
+const folderEntry = ({ mode }: Facts): Entry => ({ kind: 'folder', mode: mode & 0o7777 });
+const entryIn = (tree: Tree, path: string): Entry | undefined => tree.get(parentPath(path))?.entries.get(path);
 
-function differences(old: Map<string, Entry>, now: Map<string, Entry>, folder: string): DiskChange[] {
+function contentsIn(tree: Tree, folder: string): Contents {
+  const contents = tree.get(folder) ?? { entries: new Map(), folders: [] };
+  tree.set(folder, contents);
+  return contents;
+}
+
+function differences(old: Tree, now: Tree, folder: string): DiskChange[] {
   // What lies in a folder that one of the two looks passed over has neither come nor gone.
-  function wasPassedOver(path: string, entries: Map<string, Entry>): boolean {
+  function wasPassedOver(path: string, tree: Tree): boolean {
     if (path === folder) return false;
-    const above = entries.get(parentPath(path));
-    return above ? above.kind === 'uncopied' && above.isFolder : wasPassedOver(parentPath(path), entries);
+    const above = entryIn(tree, parentPath(path));
+    return above ? above.kind === 'uncopied' && above.isFolder : wasPassedOver(parentPath(path), tree);
   }
   const changes: DiskChange[] = [];
-  for (const [path, before] of old) {
-    const after = now.get(path);
-    if (after === before) continue;
-    if (!sameEntry(before, after) && (after || !wasPassedOver(path, now))) changes.push({ path, before, after });
+  for (const parent of new Set([...old.keys(), ...now.keys()])) {
+    const [earlier, later] = [old.get(parent)?.entries, now.get(parent)?.entries];
+    if (earlier === later) continue;
+    for (const [path, before] of earlier ?? []) {
+      const after = later?.get(path);
+      if (!sameEntry(before, after) && (after || !wasPassedOver(path, now))) changes.push({ path, before, after });
+    }
+    for (const [path, after] of later ?? []) {
+      if (!earlier?.has(path) && !wasPassedOver(path, old)) changes.push({ path, after });
+    }
   }
-  for (const [path, after] of now) if (!old.has(path) && !wasPassedOver(path, old)) changes.push({ path, after });
   return changes;
 }
 
-export function createBaseline(folder: string, store: Store, rules: Gate['checkRules']): Baseline {
-  let entries = new Map<string, Entry>(store.remembered);
+export function createBaseline(folder: string, store: Store, threads: Threads, rules: Gate['checkRules']): Baseline {
+  let tree: Tree = new Map();
+  for (const [path, entry] of store.remembered) contentsIn(tree, parentPath(path)).entries.set(path, entry);
+  /** How many entries the folder is known to have. */
+  let size = store.remembered.size;
   store.remembered.clear();
   let [scanned, verdictsHold, isTooLarge] = [false, false, false];
   const tooFresh = new WeakSet<Entry>();
 
-  function unchangedCopy(path: string, stats: Stats): Entry | undefined {
-    const known = entries.get(path);
-    return known?.kind === 'file' && known.stamp === stampOf(stats) && !tooFresh.has(known) ? known : undefined;
+  function unchangedCopy(known: Entry | undefined, facts: Facts): Entry | undefined {
+    return known?.kind === 'file' && known.stamp === stampOf(facts) && !tooFresh.has(known) ? known : undefined;
   }
 
-  async function copy(files: [string, Stats][], into: Map<string, Entry>, hurry: () => boolean): Promise<void> {
+  async function copy(files: Found[], put: Put, { isLate, canWait }: Urgency): Promise<void> {
     const started = Date.now();
-    const outcomes = await store.copy(
-      files.map(([path, { size }]) => ({ path, size })),
-      hurry,
-    );
+    const originals = files.map((file) => ({ path: file[0], size: file[1].size, canWait: canWait(file) }));
+    const outcomes = await store.copy(originals, isLate);
     const slices = createSlices();
-    for (const [index, [path, stats]] of files.entries()) {
+    for (const [index, [path, facts]] of files.entries()) {
       const outcome = outcomes[index] ?? 'no-time';
-      if (typeof outcome === 'string') into.set(path, uncopied(stats, SHORTAGES[outcome]));
-      else if ('failure' in outcome)
-        into.set(path, uncopied(stats, causeOf(path, Object.assign(new Error(), outcome.failure))));
+      if (typeof outcome === 'string') put(path, uncopied(facts, SHORTAGES[outcome]));
+      else if ('failure' in outcome) put(path, uncopied(facts, causeOf(path, errorOf(outcome))));
       else {
-        const entry: Entry = { kind: 'file', hash: outcome.hash, mode: stats.mode & 0o7777, stamp: stampOf(stats) };
-        if (started - stats.ctimeMs < TICK_MILLISECONDS) tooFresh.add(entry);
-        into.set(path, entry);
+        const entry: Entry = { kind: 'file', hash: outcome.hash, mode: facts.mode & 0o7777, stamp: stampOf(facts) };
+        if (started - facts.ctimeMs < TICK_MILLISECONDS) tooFresh.add(entry);
+        put(path, entry);
       }
       if (slices.isDue()) await slices.rest();
     }
   }
 
-  async function linkAt(path: string, stats: Stats): Promise<Entry> {
+  async function linkAt(path: string, facts: Facts): Promise<Entry> {
     return readlink(path).then(
       (target) => ({ kind: 'link', target }),
-      (error: unknown) => uncopied(stats, causeOf(path, error)),
+      (error: unknown) => uncopied(facts, causeOf(path, error)),
     );
   }
 
-  /** Judges and copies these paths, and adds them to `into`. */
-  async function examine(found: [string, Stats][], into: Map<string, Entry>, hurry: () => boolean): Promise<void> {
+  /** Judges these paths. Gives the files that need a copy, and `put`s all others. */
+  async function judge(found: Found[], put: Put): Promise<Found[]> {
     const verdicts = await rules(found.map(([path]) => path));
-    const wanted: [string, Stats][] = [];
+    const wanted: Found[] = [];
     const slices = createSlices();
-    for (const [index, [path, stats]] of found.entries()) {
+    for (const [index, [path, facts]] of found.entries()) {
       const verdict = verdicts[index];
       // A link holds no content, wherever it leads.
-      if (stats.isSymbolicLink()) into.set(path, await linkAt(path, stats));
+      if (kindOf(facts) === constants.S_IFLNK) put(path, await linkAt(path, facts));
       else if (!verdict?.sent) {
         const reason = `no copy is kept of what is never sent (${verdict?.reason})`;
-        into.set(path, uncopied(stats, reason, verdict?.rule === 'gitignore'));
-      } else if (stats.isDirectory()) into.set(path, folderEntry(stats));
-      else if (stats.isFile()) {
+        put(path, uncopied(facts, reason, verdict?.rule === 'gitignore'));
+      } else if (isDirectory(facts)) put(path, folderEntry(facts));
+      else if (kindOf(facts) === constants.S_IFREG) {
         const known =
-          stats.size > LARGEST_COPY ? uncopied(stats, 'it is larger than 8 MB') : unchangedCopy(path, stats);
-        if (known) into.set(path, known);
-        else wanted.push([path, stats]);
+          facts.size > LARGEST_COPY
+            ? uncopied(facts, 'it is larger than 8 MB')
+            : unchangedCopy(entryIn(tree, path), facts);
+        if (known) put(path, known);
+        else wanted.push([path, facts]);
       }
       if (slices.isDue()) await slices.rest();
     }
-    await copy(wanted, into, hurry);
+    return wanted;
   }
 
   /** Once found too large, a folder is not walked again until its rules change. */
@@ -145,47 +187,100 @@ export function createBaseline(folder: string, store: Store, rules: Gate['checkR
     throw new CodalusError('too-large', `${baseName(folder)} holds ${size}.`);
   }
 
-  async function walk(trusting: boolean, signal?: AbortSignal): Promise<Map<string, Entry>> {
-    const now = new Map<string, Entry>();
-    const slices = createSlices();
-    const files: [string, Stats][] = [];
-    for (let level = [folder]; level.length > 0; ) {
-      const folders: [string, Stats][] = [];
-      for (const parent of level) {
-        signal?.throwIfAborted();
-        try {
-          for (const name of readdirSync(parent)) {
-            const path = joinPath(parent, name);
-            const stats = name.toLowerCase() === '.git' || isTemporaryFile(name) ? undefined : statsOf(path);
-            if (!stats) continue;
-            const known = trusting && unchangedCopy(path, stats);
-            if (known) now.set(path, known);
-            else if (stats.isDirectory() && DEPENDENCY_FOLDERS.some((each) => path.endsWith(`/${each}`))) {
-              now.set(path, uncopied(stats, 'it holds dependencies or build output', true));
-            } else (stats.isDirectory() ? folders : files).push([path, stats]);
-            if (slices.isDue()) await slices.rest();
+  /** Gives how many entries these folders have, with the `earlier` ones. */
+  async function list(
+    level: string[],
+    earlier: number,
+    take: (parent: string, listing: Listing | Failed) => Promise<void>,
+  ): Promise<number> {
+    let [next, count] = [0, earlier];
+    for (const isLittle of [true, false]) {
+      const mayGoOn = (): boolean => next < level.length && (!isLittle || Math.max(size, count) <= IN_PLACE_ENTRIES);
+      if (!mayGoOn()) continue;
+      await threads.share(isLittle, async (hand) => {
+        while (mayGoOn()) {
+          const parents = level.slice(next, next + FOLDERS_AT_ONCE);
+          next += parents.length;
+          for (const [index, listing] of (await hand.list(parents)).entries()) {
+            if ('facts' in listing) count += countOf(listing);
+            isTooLarge ||= count > MOST_ENTRIES;
+            requireBearableSize();
+            await take(parents[index] ?? folder, listing);
           }
-        } catch (error) {
-          if (parent === folder) throw fileError('list', folder, error);
-          now.set(parent, { kind: 'uncopied', reason: "it can't be listed", stamp: '', isFolder: true });
         }
-        isTooLarge ||= now.size + folders.length + files.length > MOST_ENTRIES;
-        requireBearableSize();
-      }
-      const unjudged = folders.filter(([path, stats]) => {
-        const isKnown = trusting && entries.get(path)?.kind === 'folder';
-        if (isKnown) now.set(path, folderEntry(stats));
-        return !isKnown;
       });
-      await examine(unjudged, now, () => false);
-      level = folders.map(([path]) => path).filter((path) => now.get(path)?.kind === 'folder');
     }
-    // When time or room runs out, it is large files that go without a copy, and not the sources.
-    files.sort((a, b) => a[1].size - b[1].size);
+    return count;
+  }
+
+  async function walk(trusting: boolean, hadScanned: boolean, signal?: AbortSignal): Promise<Tree> {
+    const started = Date.now();
+    const now: Tree = new Map();
+    const slices = createSlices();
+    const files: Found[] = [];
+    let folders: Found[] = [];
+
+    function put(path: string, entry: Entry): void {
+      const contents = contentsIn(now, parentPath(path));
+      contents.entries.set(path, entry);
+      if (entry.kind === 'folder') contents.folders.push(path);
+      // What keeps it from being copied may be gone by the next look.
+      if (entry.kind === 'uncopied' && entry.reason !== DEPENDENCIES) contents.settled = undefined;
+    }
+
+    async function take(parent: string, listing: Listing | Failed): Promise<void> {
+      signal?.throwIfAborted();
+      if ('failure' in listing) {
+        if (parent === folder) throw fileError('list', folder, errorOf(listing));
+        // The last look may share these entries.
+        now.set(parentPath(parent), { entries: new Map(now.get(parentPath(parent))?.entries), folders: [] });
+        return put(parent, { kind: 'uncopied', reason: "it can't be listed", stamp: '', isFolder: true });
+      }
+      const known = trusting ? tree.get(parent) : undefined;
+      if (known?.settled && sameListing(known.settled, listing)) return void now.set(parent, known);
+      const found = unpackListing(parent, listing);
+      const isSettled = found.every(([, { ctimeMs }]) => started - ctimeMs >= TICK_MILLISECONDS);
+      now.set(parent, { entries: new Map(), folders: [], settled: isSettled ? listing : undefined });
+      for (const [path, facts] of found) {
+        const before = known?.entries.get(path);
+        const same = unchangedCopy(before, facts);
+        if (same) put(path, same);
+        else if (!isDirectory(facts)) files.push([path, facts]);
+        else if (DEPENDENCY_FOLDERS.some((each) => path.endsWith(`/${each}`))) {
+          put(path, uncopied(facts, DEPENDENCIES, true));
+        } else if (before?.kind === 'folder') put(path, folderEntry(facts));
+        else folders.push([path, facts]);
+        if (slices.isDue()) await slices.rest();
+      }
+    }
+
+    let count = 0;
+    for (let level = [folder]; level.length > 0; folders = []) {
+      count = await list(level, count, take);
+      await judge(folders, put);
+      level = level.flatMap((parent) => now.get(parent)?.folders ?? []);
+    }
+    size = count;
     const deadline = performance.now() + COPYING_MILLISECONDS;
-    await examine(files, now, () => performance.now() > deadline || signal?.aborted === true);
+    // When time or room runs out, it is large files that go without a copy, and not the sources.
+    const wanted = (await judge(files, put)).sort((a, b) => a[1].size - b[1].size);
+    await copy(wanted, put, {
+      isLate: () => performance.now() > deadline || signal?.aborted === true,
+      canWait([path, facts]) {
+        const known = hadScanned ? entryIn(tree, path) : undefined;
+        return !hadScanned || (known?.kind === 'uncopied' && known.stamp === stampOf(facts));
+      },
+    });
     signal?.throwIfAborted();
     return now;
+  }
+
+  function copiedFiles(): [string, CopiedFile][] {
+    const files: [string, CopiedFile][] = [];
+    for (const { entries } of tree.values()) {
+      for (const [path, entry] of entries) if (entry.kind === 'file') files.push([path, entry]);
+    }
+    return files;
   }
 
   return {
@@ -193,37 +288,35 @@ export function createBaseline(folder: string, store: Store, rules: Gate['checkR
       requireBearableSize();
       const trusting = verdictsHold;
       verdictsHold = true;
-      const [old, hadScanned] = [entries, scanned];
+      const [old, hadScanned] = [tree, scanned];
       scanned = false;
-      entries = await walk(trusting, signal).catch((error: unknown) => {
+      tree = await walk(trusting, hadScanned, signal).catch((error: unknown) => {
         verdictsHold = false;
         throw error;
       });
       scanned = true;
-      if (!hadScanned) {
-        const settled = [...entries].filter(
-          (pair): pair is [string, CopiedFile] => pair[1].kind === 'file' && !tooFresh.has(pair[1]),
-        );
-        // Without the cache the next host only starts slower.
-        await store.remember(settled).catch(() => {});
-      }
-      return hadScanned ? differences(old, entries, folder) : undefined;
+      if (hadScanned) return differences(old, tree, folder);
+      // Without the cache the next host only starts slower.
+      await store.remember(copiedFiles().filter(([, entry]) => !tooFresh.has(entry))).catch(() => {});
+      return undefined;
     },
 
     async look(paths) {
       const root = await resolveLinks(folder);
-      const found: [string, Stats][] = [];
+      const found: Found[] = [];
       for (const path of paths) {
         const stats = statsOf(path);
         const direct = joinPath(root, displayPath(folder, path));
         if (stats && (await resolveLinks(parentPath(path))) === parentPath(direct)) found.push([path, stats]);
       }
       const now = new Map<string, Entry>();
-      await examine(found, now, () => false);
+      const put: Put = (path, entry) => now.set(path, entry);
+      await copy(await judge(found, put), put, { isLate: () => false, canWait: () => false });
       return paths.map((path) => {
-        const entry = now.get(path);
-        if (entry) entries.set(path, entry);
-        else entries.delete(path);
+        const [entry, contents] = [now.get(path), contentsIn(tree, parentPath(path))];
+        contents.settled = undefined;
+        if (entry) contents.entries.set(path, entry);
+        else contents.entries.delete(path);
         return entry;
       });
     },
@@ -232,6 +325,6 @@ export function createBaseline(folder: string, store: Store, rules: Gate['checkR
       [verdictsHold, isTooLarge] = [false, false];
     },
 
-    hashes: () => [...entries.values()].flatMap((entry) => (entry.kind === 'file' ? entry.hash : [])),
+    hashes: () => copiedFiles().map(([, { hash }]) => hash),
   };
 }

@@ -14,9 +14,11 @@ import type { Workspace } from '@codalus/workspace';
 import { createBaseline, type DiskChange, sameEntry } from './baseline.ts';
 import { createLingering } from './lingering.ts';
 import { makersAmong } from './makers.ts';
+import type { StoreLimits } from './pruning.ts';
 import type { RestoreParts } from './restore.ts';
 import { unsavedText } from './restore-plan.ts';
-import { openStore, type StoreLimits } from './store.ts';
+import { openStore } from './store.ts';
+import { createThreads } from './threads.ts';
 import type { ChangeHistory, DiskStep, Entry, Step, TurnKey } from './types.ts';
 import { textReader } from './versions.ts';
 
@@ -47,6 +49,7 @@ function hashesOf(steps: readonly Step[]): string[] {
 export function createRecording({ workspace, gate, limits }: RecordingOptions, journal: Journal): Recording {
   const { documents, folder = '' } = workspace;
   const queue = createQueue();
+  const threads = createThreads();
   /** The turns whose commands are running. What changes on disk meanwhile may be the doing of any. */
   const running: TurnKey[] = [];
   const lingering = createLingering(workspace, () => queue(async () => (running.length > 0 ? undefined : scan())));
@@ -55,10 +58,10 @@ export function createRecording({ workspace, gate, limits }: RecordingOptions, j
   let opening: Promise<RestoreParts> | undefined;
 
   async function open(): Promise<RestoreParts> {
-    const store = await openStore(workspace.userDataDir, folder, limits);
-    const baseline = createBaseline(folder, store, gate.checkRules);
+    const store = await openStore(workspace.userDataDir, folder, threads, limits);
+    const baseline = createBaseline(folder, store, threads, gate.checkRules);
     subscriptions.push(gate.onChanged(baseline.distrustVerdicts));
-    return { folder, store, baseline, documents, queue, read: textReader(store, documents) };
+    return { folder, store, baseline, documents, queue, read: textReader(store) };
   }
 
   function parts(): Promise<RestoreParts> {
@@ -85,7 +88,7 @@ export function createRecording({ workspace, gate, limits }: RecordingOptions, j
     );
     journal.add(makers, steps);
     const { store } = await parts();
-    for (const hash of hashesOf(steps)) await store.touch(hash);
+    await store.touch(hashesOf(steps));
   }
 
   async function scan(signal?: AbortSignal): Promise<void> {
@@ -178,7 +181,7 @@ export function createRecording({ workspace, gate, limits }: RecordingOptions, j
 
     async dispose() {
       for (const unsubscribe of subscriptions) unsubscribe();
-      await queue(() => {});
+      await queue(threads.dispose);
     },
   };
 }

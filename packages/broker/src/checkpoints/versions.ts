@@ -1,5 +1,5 @@
 import type { ChangedFile } from '@codalus/protocol';
-import type { Documents } from '@codalus/workspace';
+import { decodeValidText } from '@codalus/workspace';
 import { countLines, type Difference, differenceOf } from '../lines.ts';
 import { isFolder } from './baseline.ts';
 import type { Store } from './store.ts';
@@ -25,10 +25,13 @@ export function sideOf(step: Step, side: 'before' | 'after'): Version {
   return step.layer === 'text' ? { text: step[side] } : { entry: step[side] };
 }
 
-export function textReader(store: Store, documents: Documents): ReadText {
+export function textReader(store: Store): ReadText {
   return async ({ entry, text }) => {
     if (text !== undefined || entry?.kind !== 'file') return text;
-    return documents.readDisk(store.pathOf(entry.hash)).catch(() => undefined);
+    return store
+      .get(entry.hash)
+      .then((bytes) => decodeValidText(entry.hash, bytes))
+      .catch(() => undefined);
   };
 }
 

@@ -53,6 +53,13 @@ export async function decodeText(name: string, bytes: Buffer): Promise<string> {
   return textOf((await decodeFile(name, bytes, {})).content);
 }
 
+/** Like `decodeText`, but bytes that aren't valid in their encoding are refused. */
+export async function decodeValidText(name: string, bytes: Buffer): Promise<string> {
+  const { content, encoding, undecodable } = await decodeFile(name, bytes, {});
+  if (undecodable) throw undecodableError(name, encoding);
+  return textOf(content);
+}
+
 export async function loadTextFile(path: string, options: TextFileOptions = {}): Promise<TextFile> {
   const { bytes, fingerprint } = await readRegularFile(path, options.limit);
   const [stamp, decoded] = await Promise.all([stampOf(bytes), decodeFile(path, bytes, options)]);
