@@ -21,7 +21,8 @@ function decode(bytes: Buffer): string {
   return new TextDecoder(encoding).decode(bytes);
 }
 
-function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string | undefined {
+/** Undefined while it is too fresh to go by. */
+export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string | undefined {
   const settled = Date.now() - Math.max(mtimeMs, ctimeMs) > SETTLED_MILLISECONDS;
   return settled ? `${ino} ${size} ${mtimeMs} ${ctimeMs}` : undefined;
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { type Dirent, readdirSync } from 'node:fs';
 import { lstat, readdir, realpath, stat } from 'node:fs/promises';
 import { baseName, CodalusError, displayPath, isInside, joinPath, type NeverSent, parentPath } from '@codalus/protocol';
@@ -13,6 +13,7 @@ import { type Judge, never } from '../rules/survey.ts';
 import type { StartSurveys } from '../rules/versions.ts';
 import type { ReadSmallFile } from '../small-files.ts';
 import { CERTIFICATE_BUNDLE } from './build-output.ts';
+import { createFolderStamps } from './folder-stamps.ts';
 import { createVisibility, type Visibility, type Zone } from './visibility.ts';
 
 export interface GuardOptions {
@@ -33,26 +34,75 @@ const UNREADABLE = never('unreadable', "it or its rules can't be read");
 
 /** In place, which for a whole tree takes half the time. */
 const readEntries = async (path: string): Promise<Dirent[]> => readdirSync(path, { withFileTypes: true });
+const fileNameOf = (entry: Dirent): string => (entry.isDirectory() ? '' : entry.name);
+
+/** What a listing found in a folder. It spares the next one reading the folder and judging its files again. */
+interface Visited {
+  /** While this stays the same, so do its entries. */
+  stamp: string | undefined;
+  /** Stands for its rules, and the zone around it. */
+  rules: string;
+  zone: Zone;
+  /** A digest of its files' names. */
+  names: string;
+  /** The names of the files that it shows. */
+  shown: Set<string>;
+  /** Its entries, apart from shown files that can mean nothing to a sandbox or to the rules. */
+  notable: Dirent[];
+}
 
 /** One look at the workspace, in which each folder is listed once. */
 interface Look {
   root: string;
   entriesOf(folder: string): Promise<Dirent[]>;
-  /** Changes when the rules for a folder's files do. */
-  stamp(folder: string): Promise<string>;
+  /** The folder's stamp from before it was listed. */
+  stampOf(folder: string): Promise<string | undefined>;
+  /** The last listing's record, if the folder still has the same entries. */
+  unchanged(folder: string): Promise<Visited | undefined>;
+  /** Changes when the rules for a folder and its files do. */
+  rulesOf(folder: string, around: Zone): Promise<string>;
   visibility: Visibility;
 }
 
+/** The paths in one folder, and those of them that were not among its `shown` names. */
+interface Group {
+  paths: Set<string>;
+  shown?: Set<string>;
+  others: string[];
+}
+
+function byFolder(paths: readonly string[]): Map<string, Group> {
+  const groups = new Map<string, Group>();
+  for (const path of paths) {
+    const group = groups.get(parentPath(path)) ?? { paths: new Set(), others: [] };
+    group.paths.add(path);
+    group.others.push(path);
+    groups.set(parentPath(path), group);
+  }
+  return groups;
+}
+
 export function createGuard({ workspace, files, read, startSurveys, redact }: GuardOptions): Guard {
-  /** The names of the files that each folder showed at the last listing. It spares judging them again. */
-  let remembered = new Map<string, { key: string; shown: Set<string> }>();
+  let remembered = new Map<string, Visited>();
+  const grouped = new WeakMap<readonly string[], Map<string, Group>>();
 
   async function look(buildOutput: readonly string[]): Promise<Look> {
     const { folder } = workspace;
     if (folder === undefined) throw new CodalusError('no-folder', 'Open a folder to run commands in.');
     const root = await resolveLinks(folder);
-    const entriesOf = once(async (path) => (await unlessMissing(readEntries(path))) ?? []);
-    const listed = listedRuleFiles(files, async (path) => (isInside(root, path) ? entriesOf(path) : undefined));
+    const [earlier, folderStamp] = [remembered, createFolderStamps()];
+    const stampOf = once(async (path) => folderStamp(path));
+    const entriesOf = once(async (path) => {
+      await stampOf(path);
+      return (await unlessMissing(readEntries(path))) ?? [];
+    });
+    async function unchanged(path: string): Promise<Visited | undefined> {
+      const before = earlier.get(path);
+      return before?.stamp !== undefined && before.stamp === (await stampOf(path)) ? before : undefined;
+    }
+    const listed = listedRuleFiles(files, async (path) =>
+      isInside(root, path) ? ((await unchanged(path))?.notable ?? entriesOf(path)) : undefined,
+    );
     const written = new Set<string>();
     const noted = (rules: AiRules): AiRules => {
       for (const line of rules.exclude.lines) written.add(line);
@@ -84,13 +134,19 @@ export function createGuard({ workspace, files, read, startSurveys, redact }: Gu
       return ignored;
     };
     const isMentioned = (name: string): boolean => [...written].some((line) => line.includes(name));
-    async function stamp(path: string): Promise<string> {
+    const rulesIn = once(async (path) => {
       const stamps = spellings.flatMap(({ top, surveys }) =>
         surveys.map((each) => each.stamp(top + path.slice(root.length))),
       );
-      return [...new Set(await Promise.all(stamps)), ...buildOutput].join('\0');
+      return hash('sha1', [...new Set(await Promise.all(stamps)), ...buildOutput].join('\0'), 'base64');
+    });
+    const rulesOf: Look['rulesOf'] = async (path, around) => `${around} ${await rulesIn(path)}`;
+    async function knownZone(path: string, around: Zone): Promise<Zone | undefined> {
+      const before = earlier.get(path);
+      return before && before.rules === (await rulesOf(path, around).catch(() => '')) ? before.zone : undefined;
     }
-    return { root, entriesOf, stamp, visibility: createVisibility({ root, judge, buildOutput, isMentioned }) };
+    const visibility = createVisibility({ root, judge, buildOutput, isMentioned, knownZone });
+    return { root, entriesOf, stampOf, unchanged, rulesOf, visibility };
   }
 
   /** Tools need these files' settings, and not their secrets. One that the user excluded by name stays hidden. */
@@ -148,18 +204,19 @@ export function createGuard({ workspace, files, read, startSurveys, redact }: Gu
       hide(path, false, verdict, copy);
     }
 
-    async function visit(folder: string): Promise<void> {
+    async function visit(folder: string, around: Zone): Promise<void> {
       const zone: Zone | NeverSent = folder.includes('\uFFFD') ? UNREADABLE : await visibility.ofFolder(folder);
       if (typeof zone !== 'string') return hide(folder, true, zone);
       if (zone === 'packages') return;
-      const entries = await entriesOf(folder).catch(() => undefined);
+      const rules = await seen.rulesOf(folder, around);
+      const holds = (before: Visited | undefined): before is Visited => before?.zone === zone && before.rules === rules;
+      const unchanged = await seen.unchanged(folder);
+      const same = holds(unchanged) ? unchanged : undefined;
+      const entries = same?.notable ?? (await entriesOf(folder).catch(() => undefined));
       if (!entries) return hide(folder, true, UNREADABLE);
-      const names = entries.map((entry) => (entry.isDirectory() ? '' : entry.name)).join('/');
-      const key = createHash('sha1')
-        .update(`${zone} ${await seen.stamp(folder)} ${names}`)
-        .digest('base64');
+      const names = same?.names ?? hash('sha1', entries.map(fileNameOf).join('/'), 'base64');
       const before = remembered.get(folder);
-      const shown = before?.key === key ? before.shown : new Set<string>();
+      const shown = holds(before) && before.names === names ? before.shown : new Set<string>();
       const folders: string[] = [];
       for (const entry of entries) {
         const { name } = entry;
@@ -178,12 +235,15 @@ export function createGuard({ workspace, files, read, startSurveys, redact }: Gu
           if (slices.isDue()) await slices.rest();
         }
       }
-      fresh.set(folder, { key, shown });
+      const isNotable = (entry: Dirent): boolean =>
+        !entry.isFile() || !shown.has(entry.name) || entry.name[0] === '.' || CONFIGURATION.has(entry.name);
+      const stamp = await seen.stampOf(folder);
+      fresh.set(folder, same ?? { stamp, rules, zone, names, shown, notable: entries.filter(isNotable) });
       if (slices.isDue()) await slices.rest();
-      for (const each of folders) await visit(each);
+      for (const each of folders) await visit(each, zone);
     }
 
-    await visit(root);
+    await visit(root, 'source');
     remembered = fresh;
     const coveredFolders = new Map<string, boolean>();
     function covered(path: string): boolean {
@@ -200,11 +260,22 @@ export function createGuard({ workspace, files, read, startSurveys, redact }: Gu
       repositories: found.repositories.filter((path) => !covered(joinPath(path, '.git'))),
       async hiddenAmong(paths) {
         const result: string[] = [];
-        for (const path of paths) {
-          if (!isInside(root, path) || hidden.has(path) || covered(path)) result.push(path);
-          else if (!fresh.get(parentPath(path))?.shown.has(baseName(path))) {
+        // The same list comes with every command, so it is grouped once.
+        const groups = grouped.get(paths) ?? byFolder(paths);
+        grouped.set(paths, groups);
+        for (const path of hidden.keys()) if (groups.get(parentPath(path))?.paths.has(path)) result.push(path);
+        for (const [folder, group] of groups) {
+          // A folder may have been visited, and then hidden because of a link to it.
+          const shown = hidden.has(folder) || covered(folder) ? undefined : fresh.get(folder)?.shown;
+          if (shown !== group.shown) {
+            group.shown = shown;
+            group.others = [...group.paths].filter((path) => !shown?.has(baseName(path)));
+          }
+          for (const path of group.others) {
+            if (hidden.has(path)) continue;
             const ask = isExampleEnvFile(baseName(path)) ? visibility.isExcluded : visibility.ofFile;
-            if (await ask(path)) result.push(path);
+            if (!isInside(root, path) || covered(path) || (await ask(path))) result.push(path);
+            if (slices.isDue()) await slices.rest();
           }
           if (slices.isDue()) await slices.rest();
         }

@@ -30,9 +30,11 @@ export interface VisibilityOptions {
   buildOutput: readonly string[];
   /** Whether a pattern that the user wrote to keep something from AI holds this name. */
   isMentioned(name: string): boolean;
+  /** The zone that an earlier look found, if its rules and the zone `around` it are still the same. */
+  knownZone(path: string, around: Zone): Promise<Zone | undefined>;
 }
 
-export function createVisibility({ root, judge, buildOutput, isMentioned }: VisibilityOptions): Visibility {
+export function createVisibility({ root, judge, buildOutput, isMentioned, knownZone }: VisibilityOptions): Visibility {
   const usual = ignore({ allowRelativePaths: true }).add(BUILD_OUTPUT);
   const added = ignore({ allowRelativePaths: true }).add([...buildOutput]);
 
@@ -43,10 +45,13 @@ export function createVisibility({ root, judge, buildOutput, isMentioned }: Visi
   const ofFolder = once(async (path): Promise<Zone | NeverSent> => {
     const around = path === root ? 'source' : await ofFolder(parentPath(path));
     if (around !== 'source' && around !== 'output') return around;
+    const packages = DEPENDENCY_FOLDERS.find((name) => path.endsWith(`/${name}`));
+    // Whether these are mentioned depends on the rules of other folders too.
+    const known = packages ? undefined : await knownZone(path, around);
+    if (known) return known;
     const verdict = await judge(path, true);
     if (verdict && verdict.rule !== 'gitignore') return verdict;
     if (path === root) return 'source';
-    const packages = DEPENDENCY_FOLDERS.find((name) => path.endsWith(`/${name}`));
     if (packages) return packages.split('/').some(isMentioned) ? 'output' : 'packages';
     if (around === 'output') return around;
     // A `bin` may as well hold scripts, and one ignored file among them. Only a folder that is ignored whole is output.

@@ -22,14 +22,16 @@ export type FillStore = (
 /** A command waits for this many files at most. It takes minutes to copy all those of a large repository. */
 const FILES_AT_ONCE = 3000;
 const IN_STORE = 'GIT_OBJECT_DIRECTORY="$PRIVATE" git';
+/** The commands that run meanwhile get the processor first. */
+const GIVE_WAY = '{ renice 10 $$ || :; } >/dev/null 2>&1 && ';
 
 async function missingFrom(git: RunGit, store: string, ids: string[]): Promise<string[]> {
   const checked = await git(`${IN_STORE} cat-file --batch-check`, [...new Set(ids)].join('\n'), store);
   return [...checked.matchAll(/^(\w+) missing$/gm)].map(([, id = '']) => id);
 }
 
-async function add(git: RunGit, store: string, ids: string[]): Promise<void> {
-  const script = `git pack-objects -q --window=0 --compression=1 --stdout | ${IN_STORE} index-pack --stdin`;
+async function add(git: RunGit, store: string, ids: string[], prelude = ''): Promise<void> {
+  const script = `${prelude}git pack-objects -q --window=0 --compression=1 --stdout | ${IN_STORE} index-pack --stdin`;
   if (ids.length > 0) await git(script, `${ids.join('\n')}\n`, store);
 }
 
@@ -40,7 +42,7 @@ export function createStoreFilling(folder: string): FillStore {
   async function addInBackground(git: RunGit, store: string, ids: string[]): Promise<void> {
     const own = current;
     try {
-      while (ids.length > 0 && current === own) await add(git, store, ids.splice(0, FILES_AT_ONCE));
+      while (ids.length > 0 && current === own) await add(git, store, ids.splice(0, FILES_AT_ONCE), GIVE_WAY);
       if (own) own.isWhole = true;
     } catch {
       // The next command starts again with what is still missing.
