@@ -4,6 +4,7 @@ import type { Denial } from '@codalus/system/sandbox';
 import { inShell, prepare } from './launch.ts';
 import { localAddressesIn } from './local-urls.ts';
 import { clearOutput } from './output.ts';
+import { isPromptAgain } from './prompts.ts';
 import type { Attempt, CommandSources } from './types.ts';
 
 export type TerminalName = 'main' | 'background';
@@ -57,6 +58,8 @@ export async function startSession(
   let unfinished = '';
   let printedAt: number | undefined;
   let stopped = false;
+  /** What stood on the last line whenever keys were sent. */
+  const prompts = new Set<string>();
   let lastDenials: Denial[] | undefined;
 
   function follow(text: string): void {
@@ -85,6 +88,17 @@ export async function startSession(
     .catch(() => {});
   sources.onTerminalOpened(terminal.id);
 
+  /** A shell or a REPL answers Ctrl+C with its prompt. It isn't tidying up then, so there is nothing to wait for. */
+  async function interrupt(): Promise<void> {
+    prompts.add(unfinished);
+    let answer = '';
+    const unfollow = terminal.onOutput((text) => {
+      answer = (answer + text).slice(-LONGEST_LINE);
+      if (isPromptAgain(answer, prompts)) void terminal.end();
+    });
+    await terminal.interrupt().finally(unfollow);
+  }
+
   async function stop(end = terminal.end): Promise<void> {
     stopped ||= isRunning();
     await end();
@@ -96,13 +110,14 @@ export async function startSession(
     sandboxed,
     isRunning,
     stop,
-    interrupt: () => stop(terminal.interrupt),
+    interrupt: () => stop(interrupt),
     async close() {
       await stop();
       await terminals.close(terminal.id);
     },
     write(text) {
       printedAt = undefined;
+      prompts.add(unfinished);
       terminal.write(text);
     },
     async settle({ milliseconds, pauseMilliseconds }, signal) {
