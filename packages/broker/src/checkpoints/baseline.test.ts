@@ -52,6 +52,13 @@ describe.skipIf(process.platform === 'win32')('a later scan', () => {
     });
   });
 
+  test('that is stopped leaves its changes to the next', async () => {
+    const { changesBy, baseline, shell } = await start({ a: 'a' });
+    shell('printf b > a');
+    await expect(baseline.scan(AbortSignal.abort())).rejects.toMatchObject({ name: 'AbortError' });
+    expect(await changesBy('true')).toEqual({ a: ['a', 'b'] });
+  });
+
   test('goes by the latest look at a path, and by rules that have changed', async () => {
     const { changesBy, baseline, withheld, folder, shell } = await start({ 'a/mine': 'old', 'b/c': 'c', 'd/e': 'e' });
     shell('printf new > a/mine');

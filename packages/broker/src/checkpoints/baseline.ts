@@ -213,7 +213,7 @@ export function createBaseline(folder: string, store: Store, threads: Threads, r
     return count;
   }
 
-  async function walk(trusting: boolean, hadScanned: boolean, signal?: AbortSignal): Promise<Tree> {
+  async function walk(trusting: boolean, signal?: AbortSignal): Promise<Tree> {
     const started = Date.now();
     const now: Tree = new Map();
     const slices = createSlices();
@@ -267,8 +267,8 @@ export function createBaseline(folder: string, store: Store, threads: Threads, r
     await copy(wanted, put, {
       isLate: () => performance.now() > deadline || signal?.aborted === true,
       canWait([path, facts]) {
-        const known = hadScanned ? entryIn(tree, path) : undefined;
-        return !hadScanned || (known?.kind === 'uncopied' && known.stamp === stampOf(facts));
+        const known = entryIn(tree, path);
+        return !scanned || (known?.kind === 'uncopied' && known.stamp === stampOf(facts));
       },
     });
     signal?.throwIfAborted();
@@ -289,9 +289,10 @@ export function createBaseline(folder: string, store: Store, threads: Threads, r
       const trusting = verdictsHold;
       verdictsHold = true;
       const [old, hadScanned] = [tree, scanned];
-      scanned = false;
-      tree = await walk(trusting, hadScanned, signal).catch((error: unknown) => {
+      tree = await walk(trusting, signal).catch((error: unknown) => {
         verdictsHold = false;
+        // Other commands may be running, whose changes are still to be found.
+        scanned = hadScanned && signal?.aborted === true;
         throw error;
       });
       scanned = true;

@@ -125,6 +125,7 @@ export function createCheckpoints(options: RecordingOptions & { reviews: Reviews
 
   return {
     around: recording.around,
+    prepare: recording.prepare,
     track: recording.track,
     linger: recording.linger,
     catchUp: recording.catchUp,

@@ -9,7 +9,7 @@ import {
   messageOf,
   parentPath,
 } from '@codalus/protocol';
-import { createQueue, resolveLinks } from '@codalus/system';
+import { createQueue, ifStillWaiting, resolveLinks } from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
 import { createBaseline, type DiskChange, sameEntry } from './baseline.ts';
 import { createLingering } from './lingering.ts';
@@ -29,7 +29,7 @@ export interface Journal {
   steps(): Step[];
 }
 
-export interface Recording extends Pick<ChangeHistory, 'around' | 'track' | 'linger' | 'catchUp'> {
+export interface Recording extends Pick<ChangeHistory, 'around' | 'prepare' | 'track' | 'linger' | 'catchUp'> {
   /** Opens the store, which nothing does before the first change. */
   parts(): Promise<RestoreParts>;
   dispose(): Promise<void>;
@@ -55,6 +55,7 @@ export function createRecording({ workspace, gate, limits }: RecordingOptions, j
   const lingering = createLingering(workspace, () => queue(async () => (running.length > 0 ? undefined : scan())));
   const isObserving = (): boolean => running.length + lingering.turns().length > 0;
   const subscriptions: Dispose[] = [lingering.dispose];
+  let needsFirstScan = folder !== '';
   let opening: Promise<RestoreParts> | undefined;
 
   async function open(): Promise<RestoreParts> {
@@ -94,6 +95,7 @@ export function createRecording({ workspace, gate, limits }: RecordingOptions, j
   async function scan(signal?: AbortSignal): Promise<void> {
     const { baseline, store } = await parts();
     const { all, suspect } = await lingering.sift(async () => (await baseline.scan(signal)) ?? []);
+    needsFirstScan = false;
     // Ignored logs and build output come all the time, and nothing was lost by their coming.
     const told = all.filter(({ before, after }) => before || after?.kind !== 'uncopied' || !after.ignored);
     if (running.length > 0) await addChanges(makersAmong(running), told);
@@ -112,6 +114,10 @@ export function createRecording({ workspace, gate, limits }: RecordingOptions, j
   return {
     parts,
     catchUp: () => queue(async () => (isObserving() ? scan() : undefined)),
+
+    prepare(signal) {
+      ifStillWaiting(signal, () => queue(async () => (needsFirstScan ? scan(signal) : undefined)));
+    },
 
     linger: (turn, signal) =>
       queue(async () => {
@@ -181,6 +187,7 @@ export function createRecording({ workspace, gate, limits }: RecordingOptions, j
 
     async dispose() {
       for (const unsubscribe of subscriptions) unsubscribe();
+      needsFirstScan = false;
       await queue(threads.dispose);
     },
   };

@@ -64,6 +64,8 @@ export interface Checkpoints {
    * fails or is stopped. Trouble with the checkpoint never fails `work`: the change card tells of it.
    */
   around<T>(turn: TurnKey, work: () => Promise<T>, signal?: AbortSignal): Promise<T>;
+  /** Says that `around` may follow, unless `signal` aborts. A long wait for the user is used to make the first copies. */
+  prepare(signal: AbortSignal): void;
 }
 
 /** What agents have changed in each conversation, and the ways to take it back. */

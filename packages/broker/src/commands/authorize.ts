@@ -57,8 +57,16 @@ async function judgesDoubt(sources: CommandSources, wish: Wish, call: CommandCal
   });
 }
 
-/** Applies the permission level and asks if it says to. Then it saves the files that the approval named. */
-export async function authorize(sources: CommandSources, wish: Wish, call: CommandCall): Promise<Grant | Refusal> {
+/**
+ * Applies the permission level and asks if it says to. Then it saves the files that the approval named.
+ * `onPossible` is called once only the judge or the user can still say no.
+ */
+export async function authorize(
+  sources: CommandSources,
+  wish: Wish,
+  call: CommandCall,
+  onPossible: (sandboxed: boolean) => void,
+): Promise<Grant | Refusal> {
   const { approvals, edits, gate, sandbox, workspace } = sources;
   const folder = (wish.kind === 'command' && wish.folder) || workspace.folder;
   const text = wish.kind === 'input' ? wish.text : wish.command;
@@ -79,6 +87,7 @@ export async function authorize(sources: CommandSources, wish: Wish, call: Comma
   if (wish.kind === 'command' && wish.reviewed && !sandboxed) {
     throw new CodalusError('no-sandbox', "Nothing ran: this needs the sandbox, which doesn't work here.");
   }
+  onPossible(sandboxed);
   const origin = call.askedBy ? `Asked for by ${call.askedBy}.` : approvals.isUnbidden(conversation) && UNBIDDEN;
   const listed = whyAlwaysAsk(workspace.settings.get('ai.agent.alwaysAsk'), text);
   const note = origin || listed || (verdict === 'judge' ? await judgesDoubt(sources, wish, call) : undefined);

@@ -1,6 +1,6 @@
 import { CodalusError, type CommandMode, codeOf, displayPath, messageOf } from '@codalus/protocol';
 import { describeCommand } from '@codalus/system';
-import { askUser, authorize, type Grant, obstacle, type Wish } from './authorize.ts';
+import { askUser, authorize, type Grant, obstacle, type Refusal, type Wish } from './authorize.ts';
 import { type Delegated, type Delegation, startDelegated } from './delegated.ts';
 import { type Declined, offerFixes, protectedWrite } from './denials.ts';
 import { runJob } from './job.ts';
@@ -70,6 +70,22 @@ export function createCommands(sources: CommandSources): Commands {
     return conversation;
   }
 
+  /** In a large folder the first checkpoint and sandbox take seconds, so they start meanwhile, and side by side. */
+  async function authorizePreparing(wish: Wish, call: CommandCall): Promise<Grant | Refusal> {
+    const refused = new AbortController();
+    let permitted: Grant | Refusal = 'withdrawn';
+    try {
+      permitted = await authorize(sources, wish, call, (sandboxed) => {
+        const signal = AbortSignal.any([call.signal, refused.signal]);
+        checkpoints.prepare(signal);
+        if (sandboxed) sources.sandbox.prepare(signal);
+      });
+      return permitted;
+    } finally {
+      if (typeof permitted === 'string') refused.abort();
+    }
+  }
+
   /** Asks, saves, checkpoints, runs, and offers the fix for what the sandbox blocked. Everything that runs passes here. */
   async function perform(
     wish: Wish,
@@ -77,7 +93,7 @@ export function createCommands(sources: CommandSources): Commands {
     attempt: (sandboxed: boolean) => Promise<Attempt>,
   ): Promise<CommandResult> {
     const { declined } = conversationOf(call);
-    const permitted = await authorize(sources, wish, call);
+    const permitted = await authorizePreparing(wish, call);
     if (typeof permitted === 'string') return refusalResult(sources, permitted);
     const typed = wish.kind === 'input' ? wish.text : wish.command;
     const named = await sendableFilesIn(typed, (wish.kind === 'command' && wish.folder) || workspace.folder, gate);

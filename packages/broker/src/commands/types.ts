@@ -15,7 +15,7 @@ export interface CommandSources {
   gate: Gate;
   approvals: Approvals;
   edits: Pick<Broker, 'unsaved' | 'save' | 'closedTo'>;
-  checkpoints: Pick<Checkpoints, 'around'>;
+  checkpoints: Checkpoints;
   sandbox: Sandbox;
   processes: Processes;
   terminals: Terminals;

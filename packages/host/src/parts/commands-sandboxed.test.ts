@@ -4,11 +4,12 @@ import { createServer } from 'node:http';
 import { commandTools } from '@codalus/assistant';
 import { createCommands } from '@codalus/broker';
 import { createHold, freePort, scratchFolder, startHost, startModelServer } from '@codalus/testkit';
-import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { eventually } from '../eventually.fixture.ts';
 import { checkpointsPart } from './checkpoints.ts';
 import { callerOn } from './commands.fixture.ts';
 import { commandSources } from './commands.ts';
+import { gatePart } from './gate.ts';
 import { sandboxPart } from './sandbox.ts';
 import { solutionPart } from './solution.ts';
 
@@ -51,6 +52,18 @@ describe('in the sandbox', () => {
     expect(asked).toEqual([]);
     expect(await written('copy')).toBe('public');
     expect(text).toMatch(/never-sent.*\.env/i);
+    expect(text).not.toContain('sdrow nialp');
+  });
+
+  test('a secret file that comes after the sandbox was prepared is hidden too', async () => {
+    const { call, asked, host, folder, context } = await startCaller({ files: { 'src/a.txt': '' } });
+    const list = vi.spyOn((await context.use(gatePart)).guard, 'list');
+    const running = call('run_command', { command: 'rev src/.env' });
+    await eventually(() => expect([list.mock.settledResults[0]?.type, asked.length]).toEqual(['fulfilled', 1]));
+    writeFileSync(`${folder}/src/.env`, 'NOTE=plain words\n');
+    await host.approvals.answer({ id: asked[0].id, answer: { choice: 'allow' } });
+    const { text } = await running;
+    expect(text).toMatch(/never-sent.*src\/\.env/i);
     expect(text).not.toContain('sdrow nialp');
   });
 

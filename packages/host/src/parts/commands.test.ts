@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { isRunning, startHost, writeFiles } from '@codalus/testkit';
 import { describe, expect, test } from 'vitest';
 import { eventually } from '../eventually.fixture.ts';
@@ -19,6 +19,18 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
     expect(asked).toMatchObject([{ kind: 'command', command, folder, mode: 'once', saves: [] }]);
     expect(result).toMatchObject({ status: 'failed', outcome: 'exit code 3, not sandboxed' });
     for (const part of ['exit code 3', `${folder}\ncat\n`, 'oops']) expect(result.text).toContain(part);
+  });
+
+  test('has its first copies made while the user is asked, and is not blamed for what the user does meanwhile', async () => {
+    const { call, asked, host, folder, context } = await startCaller({ files: { 'mine.txt': 'one', 'a.txt': 'a' } });
+    const running = call('run_command', { command: 'echo b > a.txt' });
+    const stores = `${context.userDataDir}/state/checkpoints`;
+    await eventually(() => expect(existsSync(`${stores}/${readdirSync(stores)[0]}/files.json`)).toBe(true));
+    writeFiles(folder, { 'mine.txt': 'two', 'new.txt': '' });
+    await host.approvals.answer({ id: await eventually(() => asked[0].id), answer: { choice: OUTSIDE } });
+    await running;
+    const { turns } = await host.changes.list({ conversation: 'conversation' });
+    expect(turns[0].files.map(({ path }) => path)).toEqual([`${folder}/a.txt`]);
   });
 
   test('does not run when it is rejected, withdrawn, or refused by the level', async () => {

@@ -39,7 +39,15 @@ export async function mcpPart(context: HostContext): Promise<Mcp> {
     gate,
     approvals,
     // Only a call needs them, and the page makes none.
-    checkpoints: { around: async (...call) => (await context.use(checkpointsPart)).around(...call) },
+    checkpoints: {
+      around: async (...call) => (await context.use(checkpointsPart)).around(...call),
+      // A failure shows in `around`.
+      prepare: (signal) =>
+        void context.use(checkpointsPart).then(
+          ({ prepare }) => prepare(signal),
+          () => {},
+        ),
+    },
     folder: workspace.folder,
     home: toContractPath(platform.environment?.HOME ?? homedir()),
   };

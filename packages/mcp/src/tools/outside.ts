@@ -8,7 +8,7 @@ import type { Schema } from './schema.ts';
 
 export interface OutsideOptions extends Omit<Surroundings, 'program'> {
   approvals: Approvals;
-  checkpoints: Pick<Checkpoints, 'around'>;
+  checkpoints: Checkpoints;
 }
 
 /** A tool that runs outside the sandbox: an MCP server's, or a plugin's. */
@@ -86,7 +86,11 @@ export async function callTool(
   const detail = JSON.stringify(input, null, 2);
   const details = [{ type: 'text', text: detail } as const];
   update({ details });
-  const permission = await permit(tool, detail, (await check(tool, input, options)).warning, context, approvals);
+  const { warning } = await check(tool, input, options);
+  const refused = new AbortController();
+  if (tool.mayWrite) checkpoints.prepare(AbortSignal.any([signal, refused.signal]));
+  const permission = await permit(tool, detail, warning, context, approvals);
+  if (permission !== 'allowed') refused.abort();
   if (permission === 'cancelled') throw new CodalusError('cancelled', 'Cancelled.');
   if (permission !== 'allowed') {
     const { text } = await gate.clear(

@@ -5,6 +5,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { CodalusError, createEmitter, isInside, messageOf, type Settings } from '@codalus/protocol';
 import { type Environment, pathFolders } from '../processes/environment.ts';
 import type { Processes } from '../processes/processes.ts';
+import { ifStillWaiting } from '../still-waiting.ts';
 import { resolveLinks } from '../storage/locations.ts';
 import { createQueue } from '../storage/queue.ts';
 import { createListeners } from './bridges.ts';
@@ -19,7 +20,7 @@ import { createRuleRecord, type RuleRecord } from './rule-record.ts';
 import type { Denial, Sandbox } from './sandbox.ts';
 import { openSeatbelt } from './seatbelt.ts';
 import { keepVigil, type Vigil } from './vigil.ts';
-import { type Site, wrapCommand } from './wrap.ts';
+import { rehearseViews, type Site, wrapCommand } from './wrap.ts';
 
 export interface SandboxSetup {
   folder: string | undefined;
@@ -68,7 +69,7 @@ export function createSandbox(setup: SandboxSetup): OwnedSandbox {
   let folders: Promise<PrivateFolders> | undefined;
   let site: Promise<Site | Unavailable> | undefined;
   let looking: 'no' | 'yes' | 'again' = 'no';
-  let disposed = false;
+  let [disposed, isFirst] = [false, true];
 
   /** A pattern that starts with a folder's own path holds in that folder alone. */
   const buildOutput = (): string[] =>
@@ -179,12 +180,20 @@ export function createSandbox(setup: SandboxSetup): OwnedSandbox {
     if (await guard.isSecretFile(path).catch(() => false)) await stopAll(path);
   }
 
+  async function rehearse(): Promise<void> {
+    const found = isFirst && !disposed ? await site : undefined;
+    if (!found || 'works' in found) return;
+    isFirst = false;
+    await rehearseViews(found, await list());
+  }
+
   const wrap: Sandbox['wrap'] = async (command, options = {}) => {
     const found = await siteNow();
     if ('works' in found) throw new CodalusError('no-sandbox', `${found.reason} ${found.fix}`);
     const [record, environment] = await Promise.all([rules(), setup.environment()]);
     return queue(async () => {
       if (disposed) throw new CodalusError('cancelled', 'Cancelled.');
+      isFirst = false;
       const listing = await list();
       const forwardedPorts = [...forwardedBy.keys()];
       const occasion = { command, options, listing, environment, forwardedPorts, settings: setup.settings() };
@@ -229,6 +238,7 @@ export function createSandbox(setup: SandboxSetup): OwnedSandbox {
       const found = await siteNow();
       return 'works' in found ? found : { works: true };
     },
+    prepare: (signal) => ifStillWaiting(signal, () => queue(rehearse)),
     wrap,
     async allow({ kind, setting, target }) {
       const value = kind === 'port' ? Number(target) : kind === 'ignored' ? `${folder}${target}` : target;

@@ -58,6 +58,8 @@ export interface Sandboxed {
 export interface Sandbox {
   /** Finds out by running a command in it. A failure is tried again at the next call, so that a fix counts at once. */
   probe(options?: Pick<SandboxOptions, 'network'>): Promise<SandboxStatus>;
+  /** Says that `wrap` may follow, unless `signal` aborts. A long wait is used for the first look at the folder. */
+  prepare(signal: AbortSignal): void;
   /** Rejects with `no-sandbox` when the probe fails, or with what kept the hidden files from being listed. */
   wrap(command: Command, options?: SandboxOptions): Promise<Sandboxed>;
   /** Remembers the user's decision to allow what was refused. It holds from the next command on. */

@@ -79,6 +79,22 @@ async function repositoriesOf({ root, home }: Site, listing: WorkspaceListing): 
   });
 }
 
+function viewsOf(
+  site: Site,
+  repositories: Repository[],
+  listing: WorkspaceListing,
+  folder: string,
+): Promise<GitView[]> {
+  return Promise.all(repositories.map((each, index) => site.viewRepository(each, listing, `${folder}/git-${index}`)));
+}
+
+/** Makes the views of git's data and throws them away. The next ones need only what has changed since. */
+export async function rehearseViews(site: Site, listing: WorkspaceListing): Promise<void> {
+  const repositories = await repositoriesOf(site, listing);
+  const folder = await mkdtemp(`${site.folders.runs}/`);
+  await viewsOf(site, repositories, listing, folder).finally(() => removeQuietly(folder));
+}
+
 /** A package in a larger repository finds its dependencies in the folders around it. */
 function packagesAbove(root: string, repositories: readonly Repository[]): string[] {
   const folder = parentPath(root);
@@ -119,7 +135,7 @@ export async function wrapCommand(site: Site, occasion: Occasion): Promise<Wrapp
         usesCargo: [root, cwd].some((each) => existsSync(`${each}/Cargo.toml`)),
       }),
       secretVariables(withChanges(environment, command.env), guard.redact),
-      Promise.all(repositories.map((each, index) => site.viewRepository(each, listing, `${folder}/git-${index}`))),
+      viewsOf(site, repositories, listing, folder),
     ]);
     const expanded = (paths: readonly string[]): string[] => paths.map((path) => path.replace(/^~/, () => home));
     const gitMounts = views.flatMap((view) => view.mounts);
