@@ -193,8 +193,8 @@ export function owedCall(conversation: string, tools: readonly Tool[], id: strin
 export function printedCall(text: string, tools: readonly Tool[], id: string): ToolCall | undefined {
   const body = /^(?:```(?:json)?|<tool_call>)(.*)(?:```|<\/tool_call>)$/s.exec(text.trim())?.[1] ?? text;
   const { name, arguments: named, parameters, ...rest } = parseObject(body) ?? {};
-  const input = named ?? parameters;
+  const input = JSON.stringify(named ?? parameters);
   const tool = tools.find((each) => each.name === name);
-  if (!tool || typeof input !== 'object' || Object.keys(rest).length > 0) return undefined;
-  return { id, name: tool.name, arguments: JSON.stringify(input) };
+  if (!tool || !parseObject(input) || Object.keys(rest).length > 0) return undefined;
+  return { id, name: tool.name, arguments: input };
 }

@@ -76,6 +76,8 @@ function explainServer(failure: ServerFailure, circumstances: Circumstances): Co
   const words = (key ? failure.message.replaceAll(key, '[redacted]') : failure.message).slice(0, LONGEST_QUOTE);
   const said = words && ` The server said: ${words}`;
   const isPage = body.trimStart().startsWith('<');
+  // Another API's list of models speaks of their context too.
+  const isModelList = status === 200 && !model;
   const mentions = (pattern: RegExp): boolean => !isPage && pattern.test(body);
 
   if (status === 401 || ([400, 403].includes(status ?? 0) && mentions(/api.?key|authenticat/i))) {
@@ -91,7 +93,8 @@ function explainServer(failure: ServerFailure, circumstances: Circumstances): Co
   }
   if (
     status === 413 ||
-    mentions(/context.(length|window|size)|token count.{0,40}exceeds|(prompt|input) is too long|too many tokens/i)
+    (!isModelList &&
+      mentions(/context.(length|window|size)|token count.{0,40}exceeds|(prompt|input) is too long|too many tokens/i))
   ) {
     const advice = 'Attach less, or start a new chat.';
     return providerError('too-long', `The request is too long for ${model ?? 'the model'}. ${advice}${said}`);

@@ -27,6 +27,7 @@ import { createKeys } from './keys.ts';
 import { findLocalServers } from './local-servers.ts';
 import type { MediaModel, Model } from './model.ts';
 import { createSavedProviders, type ProviderTarget, type SavedProviders, type SettingsAccess } from './saved.ts';
+import { wellFormedModels } from './well-formed.ts';
 
 /** Calls that fail do so with a `ProviderErrorCode`, or with `cancelled`. None sends anything while AI is off. */
 export interface Providers extends Omit<SavedProviders, 'read'> {
@@ -96,6 +97,10 @@ async function query<T>(
   }
 }
 
+function modelsAt(link: Link, signal: AbortSignal, milliseconds: number): Promise<ModelSummary[]> {
+  return query(link, { signal, milliseconds }, (exchange) => link.api.listModels(exchange).then(wellFormedModels));
+}
+
 export function createProviders(options: ProvidersOptions): Providers {
   const { settings, ensureOn, network, userAgent, apiKey, plugins } = options;
   const known = (): Provider[] => providersIn(settings(), plugins?.list());
@@ -133,7 +138,7 @@ export function createProviders(options: ProvidersOptions): Providers {
 
   async function list(provider: Provider, signal: AbortSignal, milliseconds: number): Promise<ModelSummary[]> {
     const link = await connect(provider, signal);
-    const listed = await query(link, { signal, milliseconds }, link.api.listModels);
+    const listed = await modelsAt(link, signal, milliseconds);
     return listed
       .map((each) => ({ ...each, makes: kindOf(provider, each.id) }))
       .sort((one, other) => Number(Boolean(one.makes)) - Number(Boolean(other.makes)));
@@ -249,7 +254,7 @@ export function createProviders(options: ProvidersOptions): Providers {
     async test(form, signal) {
       const given = await read(form);
       const link = await connect(given.provider, signal, given);
-      return query(link, { signal, milliseconds: QUERY_MILLISECONDS }, link.api.listModels);
+      return modelsAt(link, signal, QUERY_MILLISECONDS);
     },
     modelName() {
       const provider = chosen();

@@ -33,7 +33,7 @@ const PUNCTUATION: Record<string, string> = {
 
 function keyName(name: string): string {
   const lower = name.toLowerCase().replace(/^arrow/, '');
-  return ALIASES[lower] ?? lower.charAt(0).toUpperCase() + lower.slice(1);
+  return (Object.hasOwn(ALIASES, lower) && ALIASES[lower]) || lower.charAt(0).toUpperCase() + lower.slice(1);
 }
 
 /** One spelling for each key or chord: `shift+mod+p` is `Ctrl+Shift+P`, or `Shift+Cmd+P` on macOS. */

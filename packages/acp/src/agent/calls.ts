@@ -66,7 +66,7 @@ export function commandOf({ kind, input, title }: Call): string | undefined {
   if (kind !== 'execute') return undefined;
   // Gemini CLI and pi have the command in the title alone.
   if (!Array.isArray(given)) return typeof given === 'string' ? given : title || undefined;
-  const [program = '', ...args] = given.map(String);
+  const [program = '', ...args] = given.map((word) => (typeof word === 'string' ? word : JSON.stringify(word)));
   return describeCommand({ program, args });
 }
 

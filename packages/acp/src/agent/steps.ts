@@ -67,7 +67,7 @@ function headingOf(call: Call, paths: readonly string[], folder: string): Pick<S
   if (command !== undefined) return { tool: 'Run', target: command.slice(0, LONGEST_DETAIL) };
   const [path = '', ...others] = paths;
   const names = path && others.length === 0 ? [path, path.slice(1), displayPath(folder, path), baseName(path)] : [];
-  const spaced = ` ${call.title}`.replace(/ ['`"](.*)['`"]$/, ' $1');
+  const spaced = ` ${call.title.slice(0, LONGEST_DETAIL)}`.replace(/ ['`"](.*)['`"]$/, ' $1');
   const last = names.find((name) => spaced.endsWith(` ${name}`));
   const shorter = last ? spaced.slice(0, -last.length).replace(/ (to|in) $/, '') : spaced;
   const title = names.some((name) => call.title.startsWith(`${name}: `)) ? '' : shorter.trim().slice(0, LONGEST_TITLE);

@@ -7,6 +7,7 @@ import {
   type EnvironmentChanges,
   statePath,
   toContractPath,
+  variableIn,
   withChanges,
 } from '@codalus/system';
 import type { SandboxOptions } from '@codalus/system/sandbox';
@@ -61,7 +62,10 @@ async function secretVariables(
   const inherited = await processes.environment();
   const values: Record<string, string> = {};
   for (const variable of entry.secretEnv ?? []) {
-    const value = keys[variable] ?? (await credentials.get(accountOf(name, variable)))?.secret ?? inherited[variable];
+    const value =
+      (Object.hasOwn(keys, variable) ? keys[variable] : undefined) ??
+      (await credentials.get(accountOf(name, variable)))?.secret ??
+      variableIn(inherited, variable);
     if (value) values[variable] = value;
   }
   return values;

@@ -5,7 +5,7 @@ import type { Gathering } from './action.ts';
 
 // What the actions share that have a model write a part of a file anew.
 
-const FENCE = /^([ \t]*)(`{3,}|~{3,})[^`\n]*\n/m;
+const FENCE = /^([ \t]*)(`{3,}|~{3,}(?!~))[^`\n]*\n/m;
 /** Indented this much further than the opening one, a fence is a part of the code. */
 const NESTED_INDENT = 4;
 

@@ -21,7 +21,11 @@ interface Asked {
 const MOST_LINES = 12;
 
 export function proposalIn(answer: string): Proposal | undefined {
-  const [, old, lines] = /<old>(.*?)<\/old>\s*<new>(.*?)<\/new>/s.exec(normalised(answer)) ?? [];
+  const whole = normalised(answer);
+  // Cut to the outer tags first, or a model that repeats itself would have every pairing of them tried.
+  const start = whole.indexOf('<old>');
+  const tagged = start < 0 ? '' : whole.slice(start, whole.lastIndexOf('</new>') + '</new>'.length);
+  const [, old, lines] = /^<old>(.*?)<\/old>\s*<new>(.*?)<\/new>/s.exec(tagged) ?? [];
   if (old === undefined || lines === undefined) return undefined;
   const split = (text: string): string[] => (text.trim() === '' ? [] : text.replace(/^\n|\n[ \t]*$/g, '').split('\n'));
   return { old: split(old), lines: split(lines) };

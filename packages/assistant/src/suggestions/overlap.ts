@@ -17,7 +17,7 @@ function echoStarts(prefix: string, fromChat: boolean): number[] {
   const lineStart = prefix.lastIndexOf('\n') + 1;
   const lines = Array.from(prefix.matchAll(/^[ \t]*(?=\S)/gm), ({ index, 0: indent }) => index + indent.length);
   if (!fromChat) return lines.filter((start) => start >= lineStart && prefix.length - start > 3);
-  const words = prefix.slice(lineStart).matchAll(/[\p{L}\p{N}_$]+|\.$|[=:]+>? +$/gu);
+  const words = prefix.slice(lineStart).matchAll(/[\p{L}\p{N}_$]+|\.$|(?<![=:])[=:]+>? +$/gu);
   return [...lines, ...Array.from(words, ({ index }) => lineStart + index)];
 }
 

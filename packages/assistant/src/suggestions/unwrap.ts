@@ -6,7 +6,7 @@ export interface Piece {
 
 export const NOTHING_YET: Piece = { text: '', ended: false };
 
-const FENCE = /^[ \t]*(`{3,}|~{3,})[^\n`]*\n/m;
+const FENCE = /^[ \t]*(`{3,}|~{3,}(?!~))[^\n`]*\n/m;
 const TALK =
   /^\s*(sure|certainly|of course|okay|sorry|unfortunately|here(['’]s| is| are)|i(['’](m|ll|ve|d)| (am|can|cannot|can['’]t|will|would|need|think|don['’]t|do))|it (looks|seems)|based on|as an ai|to complete|the (completion|completed|missing|code|following))[ ,!.:]/i;
 /** A capital and then several plain words: no statement of a programming language starts like that. */

@@ -12,7 +12,9 @@ export function resolveModelPath(
   const path = isWindows ? given.replaceAll('\\', '/') : given;
   // On Windows a colon names a file's hidden stream, which no rule or warning would recognise as that file.
   const isStream = isWindows && path.replace(/^[a-z]:\//i, '').includes(':');
-  if (isStream || /^~|\p{Cc}|\p{Bidi_Control}|\/$/u.test(path)) {
+  // Elsewhere a drive's path would pass for a whole one, and then be looked up from the process's own folder.
+  const isForeign = !isWindows && /^[a-z]:\//i.test(path);
+  if (isStream || isForeign || /^~|\p{Cc}|\p{Bidi_Control}|\/$/u.test(path)) {
     throw new CodalusError('bad-path', `${JSON.stringify(given)} is not the name of a file in the open folder.`);
   }
   const isAbsolute = /^(\/|[a-z]:\/)/i.test(path);

@@ -90,8 +90,8 @@ async function scopedRules(
     return { text: body };
   if (patterns.length === 0)
     return typeof fields.description === 'string' ? { text: body, onRequest: fields.description } : undefined;
-  const { minimatch } = await import('minimatch');
-  const matches = patterns.some((pattern) => minimatch.match([...names], pattern, { dot: true, matchBase: true })[0]);
+  const { globMatcher } = await import('@codalus/workspace/search');
+  const matches = names.some(globMatcher(patterns));
   return matches ? { text: body, scope: patterns.join(', ') } : undefined;
 }
 

@@ -28,7 +28,7 @@ function headingsIn(lines: readonly string[]): Entry[] {
 
 /** Declarations, and lines with something indented under them, which is how nearly every language shows its shape. */
 function declarationsIn(lines: readonly string[]): Entry[] {
-  const filled = [...lines.entries()].filter(([, text]) => !/^\s*\{?\s*$/.test(text));
+  const filled = [...lines.entries()].filter(([, text]) => !/^\s*(\{\s*)?$/.test(text));
   return filled.flatMap(([line, text], index) => {
     const depth = indentOf(text);
     const start = text.slice(depth, depth + LONGEST_LINE);

@@ -39,7 +39,7 @@ export function knownSecretsIn(path: string, text: string): string[] {
       for (const line of value.match(/(?<!\\)[A-Za-z\d+/]{40,}=*/g) ?? []) secrets.add(line);
     else if (isDistinctive(['secret', value])) secrets.add(value).add(percentDecoded(value));
   }
-  if (!/^\s*(?:-----BEGIN |PuTTY-)/m.test(text) || /^\.env/.test(name)) {
+  if (!/^[^\S\r\n]*(?:-----BEGIN |PuTTY-)/m.test(text) || /^\.env/.test(name)) {
     for (const entry of name.endsWith('.json') ? jsonEntries(text) : lineEntries(text)) {
       if (isDistinctive(entry)) secrets.add(entry[1]);
     }

@@ -9,7 +9,7 @@ export function shownOrigin(origin: string): string {
 /** A bundler or a development server names the project's files by an address of its own. */
 export function fileBehind(origin: string | undefined, folder: string | undefined): string | undefined {
   if (!origin || !folder || /^((node|wasm|data):|<)/.test(origin)) return undefined;
-  const path = URL.canParse(origin) ? origin.replace(/^[\w+-]+:\/\/[^/]*|[?#].*$/g, '') : origin;
+  const path = URL.canParse(origin) ? origin.replace(/^[\w+-]+:\/\/[^/]*|[?#].*/gs, '') : origin;
   const decoded = path.replace(/(%[\da-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll('%', ''), 'hex').toString());
   // Vite spells out a whole path, and webpack starts the project's part with a dot.
   if (decoded.startsWith('/@fs/')) return posix.normalize(decoded.replace(/^\/@fs(\/(?=\w:))?/, ''));

@@ -5,7 +5,7 @@ import { toContractPath } from '@codalus/system';
 
 /** What an import leaves off a file's name. */
 const ENDINGS = ['', '.ts', '.tsx', '.js', '.jsx', '.json', '.py', '/index.ts', '/index.js', '/__init__.py'];
-const PYTHON_IMPORT = /^\s*(?:from|import) \.*([\w.]+)(?: import (\w+))?/gm;
+const PYTHON_IMPORT = /^[^\S\r\n]*(?:from|import) \.*([\w.]+)(?: import (\w+))?/gm;
 /** What stands between the pieces of a path, as in `join('a', 'b')` and `Path("a") / "b"`. */
 const JOINT = /^\)?\s*[,/+]\s*$/;
 const MOST_PIECES = 6;

@@ -2,7 +2,14 @@ import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { knownSecretsIn } from '@codalus/gate';
 import { CodalusError } from '@codalus/protocol';
-import { type Command, type Credentials, type Environment, type Processes, statePath } from '@codalus/system';
+import {
+  type Command,
+  type Credentials,
+  type Environment,
+  type Processes,
+  statePath,
+  variableIn,
+} from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
 import { accountOf, type Definition, secretNames } from './entries.ts';
 
@@ -49,7 +56,7 @@ async function readSecrets(
 ): Promise<Record<string, string>> {
   const values: Record<string, string> = {};
   for (const name of secretNames(definition.entry)) {
-    const value = (await credentials.get(accountOf(definition, name)))?.secret ?? inherited[name];
+    const value = (await credentials.get(accountOf(definition, name)))?.secret ?? variableIn(inherited, name);
     if (!value) throw new CodalusError('needs-secret', `It needs a value for ${name}.`);
     values[name] = value;
   }
@@ -69,7 +76,7 @@ export async function prepareLaunch(definition: Definition, options: LaunchOptio
       if (!explicit && name === 'workspaceFolder') return needFolder(workspace);
       if (!explicit && name === 'userHome') return home;
       if (!explicit && name === 'serverFolder') return serverFolder;
-      const value = inherited[process.platform === 'win32' ? name.toUpperCase() : name];
+      const value = variableIn(inherited, name);
       if (value === undefined && explicit) throw new CodalusError('no-variable', `The variable ${name} is not set.`);
       if (value !== undefined) borrowed[name] = value;
       return value ?? whole;

@@ -1,5 +1,6 @@
 import type { Filler } from '../apis/api.ts';
 import type { FillInRequest, ModelEvent } from '../model.ts';
+import { wellFormedAnswer } from '../well-formed.ts';
 import type { Answerer } from './stream.ts';
 
 /** See `FillIn`. Unlike an answer, it is never tried again: by then the user has typed on. */
@@ -12,7 +13,7 @@ export async function* streamFillIn(
   const closer = new AbortController();
   const exchange = openExchange(AbortSignal.any([signal, closer.signal]), request.notBefore);
   try {
-    const { reason, usage } = yield* filler(exchange, request);
+    const { reason, usage } = yield* wellFormedAnswer(filler(exchange, request));
     signal.throwIfAborted();
     if (usage) yield { type: 'usage', usage };
     yield { type: 'finish', reason };

@@ -3,6 +3,7 @@ import type { ApiModel, Ending, Piece } from '../apis/api.ts';
 import type { Exchange } from '../exchange.ts';
 import { picturesIn, promptOf } from '../history.ts';
 import type { ModelEvent, ModelRequest } from '../model.ts';
+import { wellFormedAnswer } from '../well-formed.ts';
 import { closingEvents } from './ending.ts';
 import { waitToRetry } from './retry.ts';
 import { createThinkTagSplitter, type TextEvent } from './think-tags.ts';
@@ -69,7 +70,7 @@ export async function* streamAnswer(
     signal.addEventListener('abort', close);
     const exchange = openExchange(closer.signal, request.notBefore);
     try {
-      const ending = yield* relay(attempts.attempt(exchange), progress, signal);
+      const ending = yield* relay(wellFormedAnswer(attempts.attempt(exchange)), progress, signal);
       for (const quirk of suspected) quirks.add(quirk);
       yield* closingEvents(ending, { model, author, prompt, text: progress.text });
       return;

@@ -89,6 +89,8 @@ export function createThinkTagSplitter(): ThinkTagSplitter {
   return {
     push(text) {
       held += text;
+      // Blank space decides nothing here, and a model that writes it without end would have it all read each time.
+      if ((state === 'start' || state === 'gap') && !text.trim()) return [];
       if (state === 'start') start();
       if (state === 'thinking') think();
       if (state === 'watching') watch();
@@ -100,6 +102,7 @@ export function createThinkTagSplitter(): ThinkTagSplitter {
       separate = true;
     },
     end() {
+      if (state === 'gap') skipGap();
       release(state === 'thinking' ? 'reasoning' : 'text', held.length);
       return take();
     },

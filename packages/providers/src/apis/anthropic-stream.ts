@@ -57,13 +57,13 @@ function orderOf(blocks: Anthropic.ContentBlock[]): BlockOrder | undefined {
   return order.some((block) => block.type.endsWith('thinking')) ? order : undefined;
 }
 
-const REASONS: Partial<Record<Anthropic.StopReason, Ending['reason']>> = {
-  max_tokens: 'length',
-  model_context_window_exceeded: 'length',
+const REASONS = new Map<Anthropic.StopReason, Ending['reason']>([
+  ['max_tokens', 'length'],
+  ['model_context_window_exceeded', 'length'],
   // The server's own searches have reached their limit.
-  pause_turn: 'length',
-  refusal: 'filtered',
-};
+  ['pause_turn', 'length'],
+  ['refusal', 'filtered'],
+]);
 
 export async function* readMessageStream(response: Response): AsyncGenerator<Piece, Ending> {
   const blocks = new Map<number, Anthropic.ContentBlock>();
@@ -122,7 +122,7 @@ export async function* readMessageStream(response: Response): AsyncGenerator<Pie
   const citations = [...blocks.values()].flatMap((block) => (block.type === 'text' && block.citations) || []);
   const sources = citations.filter((citation) => citation.type === 'web_search_result_location');
   return {
-    reason: REASONS[stop] ?? 'complete',
+    reason: REASONS.get(stop) ?? 'complete',
     calls,
     sources,
     usage: usageOf(counts),

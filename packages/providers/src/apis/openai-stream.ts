@@ -65,7 +65,10 @@ function usageOf({ prompt_tokens, completion_tokens, prompt_tokens_details }: Pa
   };
 }
 
-const REASONS: Record<string, Ending['reason']> = { length: 'length', content_filter: 'filtered' };
+const REASONS = new Map<string, Ending['reason']>([
+  ['length', 'length'],
+  ['content_filter', 'filtered'],
+]);
 
 export async function* readChatStream(response: Reply): AsyncGenerator<Piece, Ending> {
   const calls: GrowingCall[] = [];
@@ -96,5 +99,11 @@ export async function* readChatStream(response: Reply): AsyncGenerator<Piece, En
   }
   if (!finish || finish === 'error' || finish === 'abort') throw cutOff();
   const replay: ChatReplay = { reasoning, extras: calls.map((call) => call.extras) };
-  return { reason: REASONS[finish] ?? 'complete', calls, usage, sources, replay: calls.length ? replay : undefined };
+  return {
+    reason: REASONS.get(finish) ?? 'complete',
+    calls,
+    usage,
+    sources,
+    replay: calls.length ? replay : undefined,
+  };
 }

@@ -3,6 +3,7 @@ import { waitToRetry } from '../answer/retry.ts';
 import type { Answerer } from '../answer/stream.ts';
 import { providerError } from '../failures.ts';
 import type { MediaRequest, ModelEvent } from '../model.ts';
+import { wellFormedUsage } from '../well-formed.ts';
 import { fetchFile } from './files.ts';
 import * as gemini from './gemini.ts';
 import * as openAi from './openai.ts';
@@ -24,7 +25,7 @@ export async function* generate(
     const exchange = openExchange(AbortSignal.any([signal, closer.signal]));
     try {
       const { files, text, usage } = await make(exchange, { ...request, kind, model });
-      if (usage) yield { type: 'usage', usage };
+      if (usage) yield { type: 'usage', usage: wellFormedUsage(usage) };
       if (text?.trim()) yield { type: 'text', text };
       if (files.length === 0)
         throw providerError(

@@ -30,6 +30,12 @@ export function withChanges(
   return result;
 }
 
+/** A variable by a name that someone wrote. */
+export function variableIn(environment: Environment, given: string): string | undefined {
+  const name = process.platform === 'win32' ? given.toUpperCase() : given;
+  return Object.hasOwn(environment, name) ? environment[name] : undefined;
+}
+
 export function pathFolders(environment: Environment): string[] {
   return environment.PATH?.split(delimiter).filter(Boolean) ?? [];
 }

@@ -1,7 +1,7 @@
 export * from './bounded-text.ts';
 export { type Exit, locateProgram } from './child.ts';
 export * from './command.ts';
-export { type Environment, type EnvironmentChanges, pathFolders, withChanges } from './environment.ts';
+export { type Environment, type EnvironmentChanges, pathFolders, variableIn, withChanges } from './environment.ts';
 export * from './lines.ts';
 export { endTree } from './process-tree.ts';
 export * from './processes.ts';

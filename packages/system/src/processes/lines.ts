@@ -12,15 +12,24 @@ interface LineReader {
  * Gives a function that hands over a last line without one.
  */
 export function readLines(stream: Readable, { longest, onLine, onTooLong }: LineReader): () => void {
-  let partial = '';
-  stream.setEncoding('utf8').on('data', (text: string) => {
-    const lines = text.split('\n');
-    lines[0] = partial + lines[0];
-    partial = lines.pop() ?? '';
-    for (const line of lines) onLine(line);
-    if (partial.length <= longest) return;
+  /** Undefined for the rest of a line that is too long. */
+  let partial: string | undefined = '';
+
+  function endLine(): void {
+    const line = partial;
     partial = '';
-    onTooLong();
+    if (line !== undefined) onLine(line);
+  }
+
+  stream.setEncoding('utf8').on('data', (text: string) => {
+    for (const [index, piece] of text.split('\n').entries()) {
+      if (index > 0) endLine();
+      if (partial === undefined) continue;
+      partial += piece;
+      if (partial.length <= longest) continue;
+      partial = undefined;
+      onTooLong();
+    }
   });
-  return () => onLine(partial);
+  return endLine;
 }

@@ -15,9 +15,13 @@ export interface AcceptedRules {
 /** By real folder. An entry lasts while sandboxed code runs there, and afterwards while a loosening waits. */
 export type AcceptedByFolder = Record<string, AcceptedRules>;
 
+const isTable = (value: unknown): boolean => typeof value === 'object' && value !== null && !Array.isArray(value);
+
 function parse(value: unknown): AcceptedByFolder {
+  if (!isTable(value)) throw new TypeError('Not a table');
   const entries = value as AcceptedByFolder;
   for (const { texts, runs } of Object.values(entries)) {
+    if (!isTable(texts) || !Array.isArray(runs)) throw new TypeError("Not a folder's rules");
     if (![...Object.values(texts), ...runs].every((each) => typeof each === 'string')) throw new TypeError('Not text');
   }
   return entries;

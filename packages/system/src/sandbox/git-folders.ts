@@ -31,7 +31,7 @@ export async function repositoryAt(top: string): Promise<Repository | undefined>
     const common = await follow(own, await readPlainFile(`${own}/commondir`));
     return common === parentPath(parentPath(own)) && !isInside(top, own) ? { top, own, common } : undefined;
   }
-  const worktree = /^\s*worktree *= *(.+)/m.exec((await readPlainFile(`${own}/config`)) ?? '')?.[1];
+  const worktree = /^[^\S\r\n]*worktree *= *(.+)/m.exec((await readPlainFile(`${own}/config`)) ?? '')?.[1];
   return (await follow(own, worktree)) === top && !isInside(own, top) ? { top, own, common: own } : undefined;
 }
 

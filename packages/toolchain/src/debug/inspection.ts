@@ -82,7 +82,7 @@ export function createInspection({ request }: Adapter, spell: (path: string) => 
     async exception(threadId) {
       const info = await request<DebugProtocol.ExceptionInfoResponse>('exceptionInfo', { threadId });
       return {
-        name: info.exceptionId.replace(/\s+\(note: .*/s, ''),
+        name: info.exceptionId.replace(/(?<!\s)\s+\(note: .*/s, ''),
         message: (info.description ?? info.details?.message ?? '').slice(0, LONGEST_VALUE),
         stack: info.details?.stackTrace,
         uncaught: info.breakMode !== 'always',

@@ -13,7 +13,7 @@ import {
   messageOf,
   parentPath,
 } from '@codalus/protocol';
-import { type Environment, powerShellArguments, toContractPath } from '@codalus/system';
+import { type Environment, powerShellArguments, toContractPath, variableIn } from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
 import { readJsonc } from '@codalus/workspace/preferences';
 import { PYTHON } from '../projects/detect/python.ts';
@@ -61,8 +61,7 @@ function asNodeLaunch({ command, ...entry }: Fields): Fields {
 }
 
 function variableValue(name: string, { folder, file, line, environment, python }: Surroundings): string {
-  if (name.startsWith('env:'))
-    return environment[SYSTEM === 'windows' ? name.slice(4).toUpperCase() : name.slice(4)] ?? '';
+  if (name.startsWith('env:')) return variableIn(environment, name.slice(4)) ?? '';
   const current = file ?? folder;
   const ofFile: Record<string, string> = {
     file: current,

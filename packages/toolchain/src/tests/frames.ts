@@ -1,10 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { displayPath, foldersUpFrom, isInside, respelled, type TestFrame } from '@codalus/protocol';
 import { toContractPath } from '@codalus/system';
 import { DEPENDENCY_FOLDERS } from '@codalus/workspace';
+import { fileOf } from '../debug/stack-text.ts';
 import { isFile } from '../languages/lookup.ts';
 
 const V8_FRAME = /^\s+at (?:async )?(?:(.+?) \()?(.+?):(\d+):(\d+)\)?(?: \{)?$/;
@@ -29,7 +29,7 @@ export function createLocate(root: string, folder: string): Locate {
   const known = new Map<string, string | undefined>();
 
   function find(name: string): string | undefined {
-    const written = name.startsWith('file:///') && URL.canParse(name) ? fileURLToPath(name) : name;
+    const written = (name.startsWith('file:///') && fileOf(name)) || name;
     // On Windows, looking up a name like \\server\share would contact that server.
     if (/^[\\/]{2}/.test(written) && !root.startsWith('//')) return undefined;
     const path = foldersUpFrom(folder)

@@ -32,7 +32,7 @@ const reportLine = z.union([
     group: z.boolean().optional(),
     provisional: z.boolean().optional(),
     line: position,
-    milliseconds: optional(z.number()),
+    milliseconds: optional(z.number().min(0)),
     failures: z.array(failure).optional(),
     output: text,
   }),

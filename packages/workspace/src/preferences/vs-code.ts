@@ -23,15 +23,16 @@ const EDITORS = {
 
 type Conversion = (value: unknown) => [SettingKey, unknown][];
 
+const textIn = (value: unknown): string => (typeof value === 'string' ? value : '');
 const isOn = (value: unknown): boolean => value === true || value === 'explicit' || value === 'always';
 
 /** Settings that Codalus names or spells differently. The other `editor.` and `files.` ones carry over as they are. */
 const CONVERSIONS: Record<string, Conversion> = {
   'editor.wordWrap': (value) => [['editor.wordWrap', value === 'off' ? 'off' : 'on']],
   'editor.fontLigatures': (value) => [['editor.fontLigatures', Boolean(value)]],
-  'editor.cursorStyle': (value) => [['editor.cursorStyle', String(value).split('-')[0]]],
+  'editor.cursorStyle': (value) => [['editor.cursorStyle', textIn(value).split('-')[0]]],
   'editor.rulers': (value) => [['editor.rulers', [value].flat().map((ruler) => Object(ruler).column ?? ruler)]],
-  'editor.inlayHints.enabled': (value) => [['editor.inlayHints', String(value).startsWith('on')]],
+  'editor.inlayHints.enabled': (value) => [['editor.inlayHints', textIn(value).startsWith('on')]],
   'editor.codeActionsOnSave': (value) => [
     ['editor.fixOnSave', entriesOf(value).some(([kind, when]) => kind.startsWith('source.fixAll') && isOn(when))],
     [
@@ -42,7 +43,7 @@ const CONVERSIONS: Record<string, Conversion> = {
   'files.autoSave': (value) => [['files.autoSave', value === 'onWindowChange' ? 'onFocusChange' : value]],
   'workbench.editor.enablePreview': (value) => [['workbench.previewTabs', value]],
   // A theme's name says which it is often enough; the rest are left alone rather than guessed.
-  'workbench.colorTheme': (value) => [['workbench.theme', /light|dark/i.exec(String(value))?.[0].toLowerCase()]],
+  'workbench.colorTheme': (value) => [['workbench.theme', /light|dark/i.exec(textIn(value))?.[0].toLowerCase()]],
   'search.exclude': (value) => {
     const globs = entriesOf(value).flatMap(([glob, excluded]) => (excluded === true ? glob : []));
     return [['search.exclude', [...settingDefinitions['search.exclude'].default, ...globs]]];

@@ -9,10 +9,9 @@ import {
   type TextQuery,
 } from '@codalus/protocol';
 import type { Processes } from '@codalus/system';
-import ignore from 'ignore';
-import { braceExpand } from 'minimatch';
 import type { Workspace } from '../workspace.ts';
 import type { FileListing } from './file-listing.ts';
+import { globMatcher } from './globs.ts';
 import { projectFileArguments, relativePathIn, runRipgrep } from './ripgrep.ts';
 import { matchArguments, matchesIn, type RipgrepMatch, textOf } from './text-matches.ts';
 
@@ -30,10 +29,8 @@ export interface TextSearch {
 
 /** Ripgrep's own include globs would override `.gitignore`, so they are applied to its results instead. */
 function pathFilter({ include = [], exclude = [] }: TextQuery): (relative: string) => boolean {
-  const [included, excluded] = [include, exclude].map((patterns) =>
-    ignore({ allowRelativePaths: true }).add(patterns.flatMap((pattern) => braceExpand(pattern))),
-  );
-  return (relative) => (include.length === 0 || included?.ignores(relative) === true) && !excluded?.ignores(relative);
+  const [included, excluded] = [globMatcher(include), globMatcher(exclude)];
+  return (relative) => (include.length === 0 || included(relative)) && !excluded(relative);
 }
 
 /** The documents whose text is not on the disk, among those that a search of the disk would cover. */

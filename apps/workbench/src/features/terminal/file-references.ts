@@ -9,16 +9,16 @@ export interface FileReference {
 }
 
 /** `:3`, `:3:14`, `(3,14)`, `(3)`, `:line 3` and, after the closing quote, `, line 3`. */
-const POSITION = /^(?::(?:line )?(\d+)(?::(\d+))?|\((\d+)(?:, ?(\d+))?[\d, ]*\)|["'], line (\d+))/;
+const POSITION = /^(?::(?:line )?(\d+)(?::(\d+))?|\((\d+)(?:, ?(\d+))?(?:[, ][\d, ]*)?\)|["'], line (\d+))/;
 /** Routes of web frameworks have names such as `app/(shop)/page.tsx`. */
 const WORD = /(?:[a-z]:(?=[\\/]))?(?:[^\s"'`<>|:;,=()]|(?<=[\\/])\([^\s()\\/]+\))+/gi;
 const QUOTED = /(?<=(["'`]))[^"'`]+(?=\1)/g;
 /** A compiler starts its line with the name, which may then hold spaces. */
-const LEADING = /(?<=^\s*(?:--> )?)(?:[a-z]:)?[^\s:"'][^:"']*?(?=:\d|\(\d+[,)])/gi;
+const LEADING = /(?=\S)(?<=^\s*(?:--> )?)(?:[a-z]:)?[^\s:"'][^:"']*?(?=:\d|\(\d+[,)])/gi;
 const ADDRESS = /\bhttps?:\/\/\S+/g;
 
 function referenceAt(text: string, match: RegExpExecArray): FileReference {
-  const [, opening = '', name = ''] = /^([[{](?![^\]}]*[\]}].)|\/\/(?=\/))?(.*?)[.!?\]}]*$/s.exec(match[0]) ?? [];
+  const [, opening = '', name = ''] = /^([[{](?![^\]}]*[\]}].)|\/\/(?=\/))?(.*[^.!?\]}])?/s.exec(match[0]) ?? [];
   const start = match.index + opening.length;
   const [position = '', ...numbers] = POSITION.exec(text.slice(start + name.length)) ?? [];
   const [line, column] = numbers.filter((number) => number !== undefined).map(Number);

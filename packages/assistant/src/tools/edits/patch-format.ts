@@ -20,7 +20,7 @@ export interface FilePatch {
   hunks: PatchHunk[];
 }
 
-const SECTION = /^\*\*\* (Add|Update|Delete) File: *(.+?)\s*$/;
+const SECTION = /^\*\*\* (Add|Update|Delete) File:\s*(\S.*)/;
 const ESCAPES: Record<string, string> = { t: '\t', n: '\n' };
 
 function invalid(why: string): CodalusError {
@@ -64,7 +64,7 @@ function parseEnvelope(lines: readonly string[], begin: number): FilePatch[] {
     const [line, file] = [lines[at] ?? '', files.at(-1)];
     const [, action, path] = SECTION.exec(line) ?? [];
     if (action && path) {
-      files.push({ action: action.toLowerCase() as FilePatch['action'], path, hunks: [] });
+      files.push({ action: action.toLowerCase() as FilePatch['action'], path: path.trimEnd(), hunks: [] });
       hunk = emptyHunk();
     } else if (
       /^\*\*\* (Begin|End) Patch\s*$/.test(line) ||
@@ -76,7 +76,7 @@ function parseEnvelope(lines: readonly string[], begin: number): FilePatch[] {
     else if (line.startsWith('*** Move to:')) file.moveTo = line.slice('*** Move to:'.length).trim();
     else if (line.trimEnd() === '*** End of File') Object.assign(file.hunks.at(-1) ?? {}, { atEnd: true });
     else if (line.startsWith('@@')) {
-      const [, numbered, anchor = ''] = /^@@(?: -(\d+)[\d, +]*@@.*|(.*?)(?:@@)?)$/.exec(line) ?? [];
+      const [, numbered, anchor = ''] = /^@@(?: -(\d+)(?!\d)[\d, +]*@@.*|(.*?)(?:@@)?)$/.exec(line) ?? [];
       if (numbered) hunk.line = Number(numbered) - 1;
       if (anchor.trim()) hunk.anchors.push(anchor.trim());
     } else {
@@ -120,7 +120,7 @@ function fileInGitHeader(header: readonly string[]): FilePatch | undefined {
   }
   const [from, to] = [field('rename from '), field('rename to ')];
   if (from && to) return { action: 'update', path: pathIn(from), moveTo: pathIn(to), hunks: [] };
-  const [, name] = / ("?b\/.*)$/.exec(header[0] ?? '') ?? [];
+  const [, name] = / ("?b\/.*)/.exec(header[0] ?? '') ?? [];
   const action = field('new file') ? 'add' : field('deleted file') ? 'delete' : undefined;
   return action && name ? { action, path: pathIn(name).slice(2), hunks: [] } : undefined;
 }

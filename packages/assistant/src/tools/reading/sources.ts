@@ -35,7 +35,7 @@ export const RESULT_CHARACTERS = 40_000;
 
 /** The absolute path for one that a model wrote, which may name a folder. */
 export function resolvePath({ broker }: Sources, path = '.'): string {
-  return broker.resolve(path.replace(/(?<=.)\/+$/, '') || '.');
+  return broker.resolve(path.replace(/(?<=[^/])\/+$/, '') || '.');
 }
 
 export function locationsOf(sources: Sources, path: string | undefined, line?: number): StepLocation[] {

@@ -64,7 +64,7 @@ function describePreview({
 export function describeValue({ type, value, description, preview, unserializableValue, subtype }: Value): string {
   if (type === 'string') return JSON.stringify(value);
   if (type === 'function') {
-    const head = firstLine(description).replace(/\s*\{.*$/, '');
+    const head = firstLine(description).replace(/\{.*/s, '').trimEnd();
     return head.startsWith('class') ? head : `ƒ ${head.replace(/^function\s*/, '').slice(0, 100)}`;
   }
   if (preview && subtype !== 'internal#entry') return describePreview(preview);

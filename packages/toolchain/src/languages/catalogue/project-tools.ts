@@ -100,7 +100,7 @@ const ruff: ServerDefinition = {
   role: 'linter',
   languages: ['python'],
   async root(surroundings) {
-    const hasTable = (text: string): boolean => /^\s*\[tool\.ruff[\].]/m.test(text);
+    const hasTable = (text: string): boolean => /^[^\S\r\n]*\[tool\.ruff[\].]/m.test(text);
     return (await configuring(surroundings, ['ruff.toml', '.ruff.toml'], 'pyproject.toml', hasTable)).at(-1);
   },
   locate: async ({ firstInstalled, python }) => firstInstalled([['ruff', 'server']], (await python()).env),

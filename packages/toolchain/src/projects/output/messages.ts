@@ -72,9 +72,9 @@ const FORMATS: Format[] = [
 
 const RUST_HEADING = /^(?<severity>error|warning)(?:\[(?<code>\w+)\])?: (?<text>.+)$/;
 const RUST_PLACE = format(String.raw`\s*--> ${NAME}${LINE_AND_COLUMN}`);
-const RUST_LABEL = /^\s*\|[\s|_-]*\^+[-^]* (\S.*)$/;
+const RUST_LABEL = /^\s*\|[\s|_-]*\^[-^]* (\S.*)$/;
 const PYTHON_FRAME = /^(?:\*\*\* )?\s*File "(?<name>.+)", line (?<line>\d+)/;
-const PYTHON_EXCEPTION = /^[\w.]*[A-Z]\w*(?:: .*)?$/;
+const PYTHON_EXCEPTION = /^(?:[\w.]*\.)?[a-z\d_]*[A-Z]\w*(?:: .*)?$/;
 const MOST_FRAMES = 200;
 const LONGEST_MESSAGE = 4000;
 

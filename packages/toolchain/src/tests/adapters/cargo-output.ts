@@ -10,7 +10,7 @@ const STATES: Record<string, TestResult['state']> = { ok: 'passed', FAILED: 'fai
 const PROGRAM = /^\s+Running (?:unittests )?(.+?\.rs) \(/;
 const VERDICT = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. (ok|FAILED|ignored)\b/;
 const PANIC =
-  /^thread '.*?'(?: \(\d+\))? panicked at (.+):(\d+):(\d+):\n([\s\S]*?)(?=^stack backtrace:|^note: |$(?![\s\S]))/gm;
+  /^thread '[^'\n]*'(?: \(\d+\))? panicked at (.+):(\d+):(\d+):\n([\s\S]*?)(?=^stack backtrace:|^note: |$(?![\s\S]))/gm;
 const FRAME = /^ +\d+: (.+)\n +at (.+):(\d+):(\d+)$/gm;
 
 function failureIn(output: string): TestFailure {
@@ -46,7 +46,7 @@ export function readCargoOutput(place: PlaceTest, report: Report): Reader {
     for (const [name, { state, output }] of tests) {
       const text = output?.text().trim() ?? '';
       const failures = state === 'failed' ? [failureIn(text)] : [];
-      const printed = text.split(/^thread '.*' .*panicked at /m, 1)[0]?.trim();
+      const printed = text.split(/^thread '.* panicked at /m, 1)[0]?.trim();
       report.result({ ...place(name, programs[program] ?? ''), state, failures, output: printed });
     }
     tests = new Map();
@@ -79,7 +79,9 @@ export function readCargoOutput(place: PlaceTest, report: Report): Reader {
   }
 
   function takeWaiting(): void {
-    while (waiting.length > 0 && (namesAreComplete || program < programs.length)) take(waiting.shift() ?? '');
+    let taken = 0;
+    while (taken < waiting.length && (namesAreComplete || program < programs.length)) take(waiting[taken++] ?? '');
+    waiting.splice(0, taken);
   }
 
   return {

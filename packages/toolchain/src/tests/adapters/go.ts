@@ -16,7 +16,7 @@ const event = z.object({
 });
 
 const OUTPUT_CHARACTERS = 200_000;
-const STATES: Record<string, TestResult['state']> = { pass: 'passed', fail: 'failed', skip: 'skipped' };
+const STATES = new Map(Object.entries({ pass: 'passed', fail: 'failed', skip: 'skipped' } as const));
 const FRAMING = /^\s*(=== (RUN|PAUSE|CONT|NAME) |--- (PASS|FAIL|SKIP): )/;
 /** What `t.Error` and `t.Log` print, with its further lines. */
 const LOGGED = /^( +)((?:\w:)?[^\s:][^:\n]*\.go):(\d+): ?(.*(?:\n\1 {4}.*)*)/gm;
@@ -24,11 +24,13 @@ const FRAME = /^(\S.*?)(?:\([^()\n]*\))?\n\t(.+\.go):(\d+)/gm;
 
 /** The conventions of the Go project, of testify and of examples. */
 function valuesIn(message: string): Pick<TestFailure, 'expected' | 'actual'> {
-  const testify = /expected: (.*)\n\s*actual {2}: (.*)/.exec(message);
+  const testify = /^[ \t]*expected: (.*)\n\s*actual {2}: (.*)/m.exec(message);
   if (testify) return { expected: testify[1], actual: testify[2] };
+  const example = message.slice(message.search(/^got:\n/m));
+  const lastLine = message.slice(message.lastIndexOf('\n') + 1);
   const [, actual, expected] =
-    /^got:\n([\s\S]*)\nwant:\n([\s\S]*)/m.exec(message) ??
-    /(?:\bgot:?| =) (.{1,500}?)[,;]? (?:want|expected):? (.+)$/.exec(message) ??
+    /^got:\n([\s\S]*)\nwant:\n([\s\S]*)/.exec(example) ??
+    /(?:\bgot:?| =) (.{1,500}?)[,;]? (?:want|expected):? (.+)/.exec(lastLine) ??
     [];
   return { expected, actual };
 }
@@ -50,7 +52,7 @@ function failuresIn(output: string, packageFolder: string, moduleFolder: string)
       const isStandard = /^(created by )?(panic$|[a-z\d]+(\/[\w/]+)?\.[^/]*$)/.test(name);
       return { name, path, line: Number(line), library: isStandard && !isInside(moduleFolder, path) };
     });
-    failures.unshift({ message: panic.split(/\n+goroutine /, 1)[0]?.trim() ?? '', frames });
+    failures.unshift({ message: panic.split('\ngoroutine ', 1)[0]?.trim() ?? '', frames });
   }
   return failures;
 }
@@ -102,7 +104,7 @@ function readEvents({ folder, project, files }: RunRequest, report: Report): Rea
       const { Action: action, Package: name, Test: test = '', Output: output } = data;
       const tests = begun.get(name) ?? new Map<string, BoundedText>();
       begun.set(name, tests);
-      const state = STATES[action];
+      const state = STATES.get(action);
       if (action === 'run' || (!test && !tests.has(''))) tests.set(test, createBoundedText(OUTPUT_CHARACTERS));
       if (action === 'run') tell(name, test, 'running');
       else if (output !== undefined && !FRAMING.test(output)) (tests.get(test) ?? tests.get(''))?.append(output);

@@ -62,7 +62,7 @@ export function discoveryFor(runner: JavaScriptRunner): Pick<Adapter, 'mayHoldTe
     },
     scan(text, path) {
       const declarations = scanJavaScript(text);
-      const isRunAnyway = NAMED_AS_TEST.test(path) || /^\s*(test|it|describe)\b/m.test(text);
+      const isRunAnyway = NAMED_AS_TEST.test(path) || /^[^\S\r\n]*(test|it|describe)\b/m.test(text);
       return declarations.length > 0 || isRunAnyway ? declarations : undefined;
     },
   };

@@ -4,26 +4,23 @@ import { type Table, tableIn, textIn } from '../../projects/detect/project.ts';
 import type { TestResult } from '../adapter.ts';
 import { literally } from '../selection.ts';
 
-const STATES: Record<string, TestResult['state']> = {
-  Passed: 'passed',
-  PassedButRunAborted: 'passed',
-  Completed: 'passed',
-  Warning: 'passed',
-  NotExecuted: 'skipped',
-  NotRunnable: 'skipped',
-  Inconclusive: 'skipped',
-  Pending: 'skipped',
-};
+const PASSED = ['Passed', 'PassedButRunAborted', 'Completed', 'Warning'];
+const SKIPPED = ['NotExecuted', 'NotRunnable', 'Inconclusive', 'Pending'];
 /** The words between the parts are translated, and the parts are not. */
 const FRAME = /^\s*\S+ (.+?\))(?: \S+ (.+):\S+ (\d+)\.?)?\s*$/;
 
 const tablesIn = (value: unknown): Table[] => [value ?? []].flat().map(tableIn);
 
+function stateOf(outcome: string): TestResult['state'] {
+  if (PASSED.includes(outcome)) return 'passed';
+  return SKIPPED.includes(outcome) ? 'skipped' : 'failed';
+}
+
 /** As MSTest writes them, then as xUnit and NUnit do. */
 function valuesIn(message: string): Pick<TestFailure, 'expected' | 'actual'> {
   const [, expected, actual] =
-    /Expected: ?<([\s\S]*)>\. Actual: ?<([\s\S]*)>\./.exec(message) ??
-    /^ *Expected: +(.*)\n *(?:Actual|But was): +(.*)/m.exec(message) ??
+    /^Expected: ?<([\s\S]*)>\. Actual: ?<([\s\S]*)>\./.exec(message.slice(message.search(/Expected: ?</))) ??
+    /^ *Expected: +(?! )(.*)\n *(?:Actual|But was): +(.*)/m.exec(message) ??
     [];
   return { expected, actual };
 }
@@ -39,7 +36,7 @@ function failureIn(error: Table, outcome: string): TestFailure {
 
 function millisecondsIn(duration: string | undefined): number | undefined {
   const seconds = duration?.split(':').reduce((sum, part) => sum * 60 + Number(part), 0);
-  return seconds === undefined || Number.isNaN(seconds) ? undefined : seconds * 1000;
+  return seconds !== undefined && Number.isFinite(seconds) && seconds >= 0 ? seconds * 1000 : undefined;
 }
 
 /** The results in a TRX report, named by class, method and, for a row of data, its arguments. */
@@ -69,7 +66,7 @@ export function readTrx(text: string): { results: Omit<TestResult, 'path'>[]; ab
       // A title that its author chose need not be a row's.
       const row = new RegExp(`(?:^|\\.)${literally(name)} ?([(<][^]*)`).exec(title)?.[1];
       const outcome = textIn(result.outcome) ?? 'Error';
-      const state = STATES[outcome] ?? 'failed';
+      const state = stateOf(outcome);
       const output = tableIn(result.Output);
       return {
         names: [type, name, ...(row ? [row] : [])],

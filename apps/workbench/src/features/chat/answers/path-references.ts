@@ -7,7 +7,7 @@ const LONGEST_NAME = 300;
 
 /** Besides a terminal's forms, answers write `a.ts#L3`, `a.ts:3-9` and `@a.ts`. */
 function inAnswer(text: string, reference: FileReference): FileReference {
-  const [, at = '', name = '', line] = /^(@(?![^/]*\/))?(.*?)(?:#L(\d+)[-LC\d]*)?$/s.exec(reference.name) ?? [];
+  const [, at = '', name = '', line] = /^(@(?![^/]*\/))?(.*?)(?:#L(\d+)(?!\d)[-LC\d]*)?$/s.exec(reference.name) ?? [];
   const range = reference.line ? (/^[-–]\d+/.exec(text.slice(reference.end))?.[0].length ?? 0) : 0;
   const start = reference.start + at.length;
   return { ...reference, name, start, end: reference.end + range, line: line ? Number(line) : reference.line };

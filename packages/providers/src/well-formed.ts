@@ -1,0 +1,48 @@
+import type { ModelSummary } from '@codalus/protocol';
+import type { Ending, Piece } from './apis/api.ts';
+import type { TokenUsage, ToolCall } from './model.ts';
+
+// Each API's reader takes a server's JSON at its word. Nothing of the wrong type may get from there into a
+// conversation, whose saved form would then not open whole.
+
+const asText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+const asFlag = (value: unknown): boolean | undefined => (typeof value === 'boolean' ? value : undefined);
+const asCount = (value: unknown): number | undefined =>
+  Number.isSafeInteger(value) && (value as number) > 0 ? (value as number) : undefined;
+
+export function wellFormedUsage(usage: TokenUsage): TokenUsage {
+  return {
+    inputTokens: asCount(usage.inputTokens) ?? 0,
+    outputTokens: asCount(usage.outputTokens) ?? 0,
+    cacheReadTokens: asCount(usage.cacheReadTokens),
+    cacheWriteTokens: asCount(usage.cacheWriteTokens),
+  };
+}
+
+function wellFormedCall({ id, name, arguments: input }: ToolCall): ToolCall {
+  return { id: asText(id) ?? '', name: asText(name) ?? '', arguments: asText(input) ?? JSON.stringify(input ?? {}) };
+}
+
+/** Fails at a piece that is no text, since going on would leave a hole in the answer. */
+export async function* wellFormedAnswer(pieces: AsyncGenerator<Piece, Ending>): AsyncGenerator<Piece, Ending> {
+  for (;;) {
+    const { done, value } = await pieces.next();
+    if (done)
+      return { ...value, calls: value.calls.map(wellFormedCall), usage: value.usage && wellFormedUsage(value.usage) };
+    if (typeof value.text !== 'string') throw new TypeError('A piece of the answer is no text.');
+    yield value;
+  }
+}
+
+export function wellFormedModels(models: ModelSummary[]): ModelSummary[] {
+  return models
+    .filter(({ id }) => asText(id))
+    .map((model) => ({
+      ...model,
+      detail: asText(model.detail),
+      tools: asFlag(model.tools),
+      pictures: asFlag(model.pictures),
+      reasons: asFlag(model.reasons),
+      contextTokens: asCount(model.contextTokens),
+    }));
+}
