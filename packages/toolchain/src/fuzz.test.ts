@@ -1,12 +1,21 @@
 import fc from 'fast-check';
 import { minimatch } from 'minimatch';
+import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
+import { chunkSizes, cut, INHERITED, mutated, runOf, seeded, textOf, unlessRefused } from '../../testkit/src/fuzz.ts';
+import { fillIn } from './debug/launch-file.ts';
+import { withNameProbes } from './debug/node/renames.ts';
 import { stackLines } from './debug/stack-text.ts';
 import { readMessages } from './framed-messages.ts';
+import { pathsUnder, uriOf } from './languages/uris.ts';
 import { analyse, checked } from './profiles/analysis.ts';
+import { cargoProjects } from './projects/detect/cargo.ts';
 import { dotnetProjects } from './projects/detect/dotnet.ts';
 import { goProjects } from './projects/detect/go.ts';
+import { javascriptProjects } from './projects/detect/javascript.ts';
 import { membersMatching } from './projects/detect/members.ts';
+import { pythonProjects } from './projects/detect/python.ts';
+import { createLineSplitter } from './projects/output/lines.ts';
 import { createMessageParser } from './projects/output/messages.ts';
 import { createOutputReader } from './projects/output/reader.ts';
 import { readCargoOutput } from './tests/adapters/cargo-output.ts';
@@ -16,15 +25,6 @@ import { scanGo } from './tests/scanners/go.ts';
 import { scanJavaScript } from './tests/scanners/javascript.ts';
 import { scanPython } from './tests/scanners/python.ts';
 import { scanRust } from './tests/scanners/rust.ts';
-
-const SEEDED = { seed: 1, numRuns: 400 };
-const MARKS = [...'(){}[]<>"\'`\\/*#$@:;,.= \t\n\n\0😀', '\r\n', '\uD800', '//', '/*', '"""', '1'];
-
-/** Random text hardly gets past a parser's first test, so it is made of the format's own words. */
-const textOf = (...words) =>
-  fc
-    .array(fc.oneof(fc.constantFrom(...words), fc.constantFrom(...MARKS)), { maxLength: 60, size: 'max' })
-    .map((parts) => parts.join(''));
 
 test.each([
   ['JavaScript', scanJavaScript, ["test('a', () => {", 'describe("b", () => {', 'it.each', '});', '${']],
@@ -40,7 +40,7 @@ test.each([
       expect(names.length > 0 && line >= 1 && line <= text.split('\n').length).toBe(true);
     }
   });
-  fc.assert(holds, SEEDED);
+  fc.assert(holds, seeded());
   expect(found).toBeGreaterThan(0);
 });
 
@@ -69,7 +69,7 @@ test('no output of a compiler, cargo or a crashing program makes its reader thro
     cargo.end();
     for (const { source, text: line } of stackLines(text)) expect(line).toContain(source);
   });
-  fc.assert(holds, SEEDED);
+  fc.assert(holds, seeded());
 });
 
 test('framed messages come out whole wherever the stream is cut', () => {
@@ -84,7 +84,7 @@ test('framed messages come out whole wherever the stream is cut', () => {
     for (let at = 0; at < bytes.length; at += size) read(bytes.subarray(at, at + size));
     expect(got).toEqual(messages.map((each) => ({ ...each })));
   });
-  fc.assert(holds, SEEDED);
+  fc.assert(holds, seeded());
 });
 
 test('a message over 100 MB is refused by its header alone', () => {
@@ -104,7 +104,7 @@ test('any profile that passes the check gives times that are numbers, none of th
     const numbers = [busy, idle, taken, ...functions.flatMap(({ self, total }) => [self, total - self, busy - total])];
     expect(numbers.filter((each) => !(Number.isFinite(each) && each >= 0))).toEqual([]);
   });
-  fc.assert(holds, SEEDED);
+  fc.assert(holds, seeded());
 });
 
 test('no output of go test or of a workspace build makes its reader throw', async () => {
@@ -120,14 +120,20 @@ test('no output of go test or of a workspace build makes its reader throw', asyn
     '\n[app] ',
   );
   const event = fc.record({
-    Action: fc.constantFrom('run', 'output', 'output', 'pass', 'fail', 'x'),
+    Action: fc.constantFrom('run', 'output', 'output', 'pass', 'fail', 'x', ...INHERITED),
     Package: fc.constantFrom('app', 'other'),
     Test: fc.constantFrom(undefined, 'TestA', 'TestA/b'),
     Output: printed,
   });
   let failed = 0;
   const holds = fc.property(fc.array(event), (events) => {
-    const go = step.read({ result: ({ state }) => state === 'failed' && failed++, problem() {} });
+    const go = step.read({
+      result({ state }) {
+        expect(state).toBeTypeOf('string');
+        if (state === 'failed') failed++;
+      },
+      problem() {},
+    });
     const build = createOutputReader(project, [project], '/app');
     for (const each of events) {
       go.line(JSON.stringify(each.Action === 'output' ? each : { ...each, Output: undefined }), 'stdout');
@@ -136,7 +142,7 @@ test('no output of go test or of a workspace build makes its reader throw', asyn
     build.end();
     expect(build.diagnostics().length > 0).toBe(events.length > 0);
   });
-  fc.assert(holds, { ...SEEDED, numRuns: 100 });
+  fc.assert(holds, seeded(100));
   expect(failed).toBeGreaterThan(0);
 });
 
@@ -157,7 +163,7 @@ test('whatever a go.mod, a solution or a project file holds, it is a project tha
     const projects = [...(await goProjects(source)), ...(await dotnetProjects(source))];
     expect(projects.map(({ build, problem }) => problem ?? build.args[0])).toEqual(['build', 'build', 'build']);
   });
-  await fc.assert(holds, { ...SEEDED, numRuns: 100 });
+  await fc.assert(holds, seeded(100));
 });
 
 test("a workspace's patterns choose the folders that minimatch does", () => {
@@ -168,5 +174,99 @@ test("a workspace's patterns choose the folders that minimatch does", () => {
     const members = membersMatching('/app', [pattern.join('/')], [`/app/${file}`]);
     expect(members.length === 1).toBe(minimatch(file, `${pattern.join('/')}/package.json`));
   });
-  fc.assert(holds, SEEDED);
+  fc.assert(holds, seeded());
+});
+
+test("a program's lines are the same wherever its output is cut, and hold no escape", () => {
+  const holds = fc.property(textOf('\x1b[31m', '\x1b]0;a\x07', '\r', '50%'), chunkSizes, (text, sizes) => {
+    const [whole, pieced] = [[text], cut(text, sizes)].map((chunks) => {
+      const lines = [];
+      const splitter = createLineSplitter((more) => lines.push(...more));
+      for (const chunk of chunks) splitter.push(chunk);
+      splitter.end();
+      return lines;
+    });
+    expect(pieced).toEqual(whole);
+    expect(whole.join('')).not.toMatch(/(?!\t)\p{Cc}/u);
+  });
+  fc.assert(holds, seeded());
+});
+
+const asToml = (value) => stringify(JSON.parse(JSON.stringify(value).replaceAll('null', '0')));
+test.each([
+  [
+    'package.json',
+    javascriptProjects,
+    JSON.stringify,
+    {
+      name: 'a',
+      scripts: { build: 'tsc' },
+      workspaces: ['b/*'],
+      dependencies: { react: '1' },
+      packageManager: 'npm@1',
+    },
+  ],
+  [
+    'Cargo.toml',
+    cargoProjects,
+    asToml,
+    { package: { name: 'a' }, workspace: { members: ['b'] }, bin: [{ name: 'c' }], dependencies: { d: { path: 'd' } } },
+  ],
+  [
+    'pyproject.toml',
+    pythonProjects,
+    asToml,
+    {
+      project: { name: 'a', dependencies: ['pytest'], scripts: { b: 'c:d' } },
+      tool: { uv: { workspace: { members: ['e'] } } },
+    },
+  ],
+])(
+  'whatever type each field of a %s has, it is a project with a name and scripts',
+  async (name, detect, write, sample) => {
+    const holds = fc.asyncProperty(mutated(sample), async (manifest) => {
+      const read = async (path) => (path === `/a/${name}` ? write(manifest) : undefined);
+      const [project] = await detect({ files: [`/a/${name}`], read, exists: async () => false });
+      expect(project.problem).toBeUndefined();
+      const texts = [
+        project.name,
+        ...project.frameworks,
+        ...project.scripts.flatMap((each) => [each.name, each.detail]),
+      ];
+      expect(texts.filter((text) => typeof text !== 'string')).toEqual([]);
+    });
+    await fc.assert(holds, seeded(100));
+  },
+);
+
+test("a launch configuration's variables are filled in once, or refused by name", async () => {
+  const variable = (name) => `\${${name}}`;
+  const parts = runOf(...['env:A', 'env:B', 'env:constructor', 'toString'].map(variable), 'a', '"', '\\', '}');
+  const holds = fc.asyncProperty(parts, async (text) => {
+    const surroundings = { folder: '/a', environment: { A: variable('cwd') } };
+    const filled = await unlessRefused(() => fillIn([text], surroundings), 'bad-launch-file');
+    const expected = text.replaceAll(variable('env:A'), variable('cwd')).replace(/\$\{env:\w+\}/g, '');
+    expect(filled).toEqual(text.includes('toString') ? undefined : [expected]);
+  });
+  await fc.assert(holds, seeded(100));
+});
+
+test("any condition of a breakpoint's has the same value once its names are probed for", () => {
+  const term = fc.constantFrom('a', 'b.a', 'b?.a', '"a"', "'\\'a'", '({ a: a }).a', '[...[a]]', 'aa');
+  const renames = { variantsOf: (name) => (name === 'a' ? ['a2'] : []) };
+  const holds = fc.property(fc.array(term, { minLength: 1 }), (terms) => {
+    const code = terms.join(' + ');
+    const evaluate = (source, name) => new Function(name, 'b', 'aa', `return ${source}`)(1, { a: 2 }, 3);
+    expect(evaluate(withNameProbes(code, renames), 'a2')).toEqual(evaluate(code, 'a'));
+  });
+  fc.assert(holds, seeded(100));
+});
+
+test("any path comes back from a language server's address, and an address that is no file gives none", () => {
+  const pathOf = pathsUnder(undefined, undefined);
+  const holds = fc.property(runOf('a', ' ', '%', '%2F', '#', '?', '😀', 'b/c'), (name) => {
+    expect(pathOf(uriOf(`/${name}`))).toBe(`/${name}`);
+    for (const start of ['jdt://', 'file:///%2F']) expect(pathOf(start + name)).toBeUndefined();
+  });
+  fc.assert(holds, seeded(100));
 });
