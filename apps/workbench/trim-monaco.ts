@@ -71,6 +71,8 @@ const EDITS: Record<string, Edit[]> = {
 };
 
 const UNTIMED: Edit = [/\binputLatency\.\w+\(\)/g, 'undefined'];
+/** A completion of this kind takes its swatch from its details. */
+const COLOUR_KIND = 19;
 const AFTER_KEY = JSON.stringify(fileURLToPath(new URL('./src/core/after-key.ts', import.meta.url)));
 
 const TYPING_EDITS: Record<string, Edit[]> = {
@@ -95,6 +97,39 @@ const TYPING_EDITS: Record<string, Edit[]> = {
     ['this._status.show();', ''],
     // Marked 100 ms after it opens, the list would take a frame just as the next key comes.
     [/(this._showTimeout.cancelAndSet\(\(\) => \{)\s+(this.element.domNode.classList.add\('visible'\);)/, '$2 $1'],
+    // An item's details add only an arrow to its row, which shows under the pointer. Until that comes, no frame is needed.
+    [
+      /this._ignoreFocusEvents = true;\s+this._list.splice\(index, 1, \[item\]\);[^}]+?= false;/,
+      `const redraw = () => { if (index === this._list.getFocus()[0] && item === this._list.element(index)) { $& } };
+      const { label, kind } = item.completion;
+      const shows = typeof label === 'string' || kind === ${COLOUR_KIND} || this._isDetailsVisible() || this._listElement.matches(':hover');
+      this._listElement.onmouseenter = shows ? null : redraw;
+      if (shows) redraw();`,
+    ],
+  ],
+
+  // A scroll bar appears with its list, and not a frame later.
+  'base/browser/ui/scrollbar/scrollbarVisibilityController.js': [
+    [/this._revealTimer.setIfNotSet\(\(\) => \{([^}]+)\}, 0\);/, '$1'],
+  ],
+
+  // A new line that scrolls the text doesn't flash the minimap's slider.
+  'editor/browser/viewParts/minimap/minimap.js': [
+    ["showSlider === 'mouseover' && e.scrollTopChanged", '$& && !e.scrollHeightChanged'],
+  ],
+
+  // Once a file is coloured, its brackets are parsed again: at once, rather than after the first key.
+  'editor/common/model/bracketPairsTextModelPart/bracketPairsTree/bracketPairsTree.js': [
+    ['if (!wasUndefined) {', '$& this.flushQueue();'],
+  ],
+
+  // Each edit would search all decorations, such as those of folding, for marks in the margin of a file that never had one.
+  'editor/common/model/textModel.js': [
+    [
+      'this._affectsGlyphMargin ||= !!options.glyphMarginClassName;',
+      '$& this._hadGlyphs ||= this._affectsGlyphMargin;',
+    ],
+    ['this._affectsGlyphMargin = true;', 'this._affectsGlyphMargin = !!this._hadGlyphs;'],
   ],
 
   // Columns of plain text are counted, not measured, as in VS Code's own app. Monaco checks the font, and falls back.

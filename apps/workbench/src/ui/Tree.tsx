@@ -163,6 +163,7 @@ export function Tree<Row extends TreeRow>(props: TreeProps<Row>): JSX.Element {
       aria-label={props.label}
       aria-multiselectable={props.multiple}
       aria-activedescendant={hasFocusedRow() ? `${treeId}-${focusedIndex()}` : undefined}
+      data-focused={hasFocusedRow() ? undefined : ''}
       onScroll={() => setScrollTop(element.scrollTop)}
       onKeyDown={onKeyDown}
       onContextMenu={(event) => onContextMenu(event)}

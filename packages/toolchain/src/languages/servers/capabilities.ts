@@ -30,6 +30,8 @@ export const CLIENT_CAPABILITIES: ClientCapabilities = {
     diagnostic: { ...diagnostics, tagSupport },
     completion: {
       contextSupport: true,
+      // Said once rather than in each item, the range is no longer half of the answer.
+      completionList: { itemDefaults: ['editRange'] },
       completionItem: {
         snippetSupport: true,
         documentationFormat: DOCUMENTATION,

@@ -22,6 +22,13 @@ function rangeOf({ textEdit }: lsp.CompletionItem): Item['range'] | undefined {
   return { insert: fromRange(textEdit.insert), replace: fromRange(textEdit.replace) };
 }
 
+function editAt(
+  shared: lsp.Range | Omit<lsp.InsertReplaceEdit, 'newText'>,
+  newText: string,
+): lsp.CompletionItem['textEdit'] {
+  return 'insert' in shared ? { newText, insert: shared.insert, replace: shared.replace } : { newText, range: shared };
+}
+
 function details(origin: lsp.CompletionItem): Partial<Item> {
   return {
     detail: origin.detail,
@@ -34,7 +41,6 @@ function convert(origin: lsp.CompletionItem, word: monaco.IRange, model: Model):
   const { CompletionItemInsertTextRule: Rule, CompletionItemKind, CompletionItemTag } = monaco.languages;
   const { label, labelDetails, command } = origin;
   return {
-    ...details(origin),
     origin,
     model,
     label: { label, detail: labelDetails?.detail, description: labelDetails?.description },
@@ -49,6 +55,7 @@ function convert(origin: lsp.CompletionItem, word: monaco.IRange, model: Model):
       (origin.insertTextMode === AS_IS ? Rule.KeepWhitespace : Rule.None),
     range: rangeOf(origin) ?? word,
     command: command && FOLLOW_UPS.includes(command.command) ? { id: command.command, title: '' } : undefined,
+    ...details(origin),
   };
 }
 
@@ -67,7 +74,13 @@ export const completion: Registration = (binding) =>
         params,
         token,
       );
-      const { items = [], isIncomplete = false } = Array.isArray(answer) ? { items: answer } : (answer ?? {});
+      const {
+        items = [],
+        isIncomplete = false,
+        itemDefaults,
+      }: Partial<lsp.CompletionList> = Array.isArray(answer) ? { items: answer } : (answer ?? {});
+      const shared = itemDefaults?.editRange;
+      if (shared) for (const item of items) item.textEdit ??= editAt(shared, item.textEditText ?? item.label);
       return { incomplete: isIncomplete, suggestions: items.map((item) => convert(item, word, model)) };
     },
     async resolveCompletionItem(item) {
