@@ -1,5 +1,6 @@
 import { createHold } from '@codalus/testkit';
 import { type Chat, expect, test } from './chat-fixture.ts';
+import { stopClock } from './page-clock.ts';
 import { expectAccessible } from './workbench.ts';
 
 const call = (tool, input) => ({ steps: [{ tool, arguments: input }] });
@@ -46,9 +47,12 @@ test('typing answers no approval, and the draft is kept', async ({ openChat, ser
   const hold = createHold();
   await send('Go', { steps: [hold, { tool: 'run_command', arguments: { command: 'echo hi' } }] });
   server.reply('Done.');
+  const letPass = await stopClock(page);
   await page.keyboard.type('and then');
   hold.release();
   await page.keyboard.type(' a b c d e', { delay: 30 });
+  await expect(approval).toBeHidden();
+  await letPass(1000);
   await expect(approval).toBeVisible();
   await page.keyboard.type('f ');
   await choose('Allow Once');

@@ -1,5 +1,6 @@
 import { call, calls, type Script } from '@codalus/testkit';
 import { type Chat, expect, test } from './chat-fixture.ts';
+import { stopClock } from './page-clock.ts';
 import { expectAccessible } from './workbench.ts';
 
 const PRICES = `export function net(items) {
@@ -76,6 +77,7 @@ test('keys meant for the question box answer no review, and Stop closes it', asy
   const { page, review } = chat;
   await askAgent(chat, server, 'Add a file', calls(call('write_file', { path: 'a.txt', content: 'a\n' })));
   await expect(review).toBeVisible();
+  await stopClock(page);
   await page.keyboard.type('and then\n');
   await expect(chat.box).toHaveValue('and then');
   await expect(review).toBeVisible();
