@@ -1,4 +1,4 @@
-import { visibleParts } from '@codalus/protocol';
+import { figure, visibleParts } from '@codalus/protocol';
 import { createSignal, For, type JSX, Show } from 'solid-js';
 import { Icon } from '../../ui/Icon.tsx';
 import { onResize } from '../../ui/resizing.ts';
@@ -18,8 +18,8 @@ export function ExactText(props: { label: string; text: string }): JSX.Element {
       </section>
       <Show when={scrolls()}>
         <Fact icon="warning" warning>
-          There is more than fits: {props.text.length.toLocaleString()} characters
-          {lines() > 1 ? ` in ${lines().toLocaleString()} lines` : ''}. Scroll to its end before you allow it.
+          There is more than fits: {figure(props.text.length)} characters
+          {lines() > 1 ? ` in ${figure(lines())} lines` : ''}. Scroll to its end before you allow it.
         </Fact>
       </Show>
     </>

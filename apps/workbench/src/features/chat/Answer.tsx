@@ -1,6 +1,7 @@
 import {
   answerText,
   type Ending,
+  figure,
   INCOMPLETE_REASONS,
   isComplete,
   isUnfinished,
@@ -104,7 +105,7 @@ function EarlyEnd(props: { ending: Ending; hasText: boolean; onRetry?(): unknown
 
 function usageOf({ usage }: Turn): string | undefined {
   if (usage?.input === undefined || usage.output === undefined) return undefined;
-  return `${usage.input.toLocaleString('en')} tokens in, ${usage.output.toLocaleString('en')} out`;
+  return `${figure(usage.input)} tokens in, ${figure(usage.output)} out`;
 }
 
 function waitsForModel(turn: Turn): boolean {

@@ -1,4 +1,4 @@
-import { type Attachment, attachmentName, baseName, redactionsNote, type Turn } from '@codalus/protocol';
+import { type Attachment, attachmentName, baseName, figure, redactionsNote, type Turn } from '@codalus/protocol';
 import { createMemo, createSignal, For, type JSX, Show } from 'solid-js';
 import { attempt } from '../../core/commands.ts';
 import { showView } from '../../core/layout.ts';
@@ -33,7 +33,7 @@ function Chip(props: { icon: string; tooltip: string; warns?: boolean; children:
 
 function SentChip(props: { part: Attachment }): JSX.Element {
   const { part } = props;
-  const size = `${part.fullLength.toLocaleString('en')} characters`;
+  const size = `${figure(part.fullLength)} characters`;
   const name = attachmentName(part);
   return (
     <Chip

@@ -1,4 +1,4 @@
-import { messageOf, type SentMessage } from '@codalus/protocol';
+import { figure, messageOf, type SentMessage } from '@codalus/protocol';
 import { createSignal, For, type JSX, Show } from 'solid-js';
 import { host } from '../../core/host.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
@@ -19,7 +19,7 @@ function Message(props: { message: SentMessage; isLast: boolean }): JSX.Element 
     <details open={props.isLast} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
         {props.isLast ? 'This question' : ROLES[props.message.role]}{' '}
-        <span class="description">{props.message.text.length.toLocaleString('en')} characters</span>
+        <span class="description">{figure(props.message.text.length)} characters</span>
       </summary>
       <Show when={open()}>
         <pre>{pieces().map((piece, index) => (index % 2 === 1 ? <mark>{piece}</mark> : piece))}</pre>

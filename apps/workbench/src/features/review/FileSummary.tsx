@@ -1,4 +1,4 @@
-import { baseName, type ChangedFile } from '@codalus/protocol';
+import { baseName, type ChangedFile, figure } from '@codalus/protocol';
 import { type JSX, Show } from 'solid-js';
 import { shortFolder, shortPath } from '../../core/session.ts';
 import { FileIcon } from '../../ui/FileLabel.tsx';
@@ -10,10 +10,10 @@ export function LineCounts(props: { lines: ChangedFile['lines'] }): JSX.Element 
       {(lines) => (
         <span class="line-counts">
           <Show when={lines().added > 0}>
-            <span class="tone-success">+{lines().added.toLocaleString('en')}</span>
+            <span class="tone-success">+{figure(lines().added)}</span>
           </Show>{' '}
           <Show when={lines().removed > 0}>
-            <span class="tone-danger">−{lines().removed.toLocaleString('en')}</span>
+            <span class="tone-danger">−{figure(lines().removed)}</span>
           </Show>
         </span>
       )}

@@ -1,4 +1,4 @@
-import { count, isBusy, type SubagentTrace, stepsOf, titleOf, tokensOf } from '@codalus/protocol';
+import { count, figure, isBusy, type SubagentTrace, stepsOf, titleOf, tokensOf } from '@codalus/protocol';
 import { createMemo, createSignal, Index, type JSX, Show } from 'solid-js';
 import { attempt, runCommand } from '../../core/commands.ts';
 import { host } from '../../core/host.ts';
@@ -12,7 +12,7 @@ import { Trace } from './Trace.tsx';
 
 function tokensInAndOut({ turns }: SubagentTrace): string {
   const sum = (side: 'input' | 'output'): number => turns.reduce((all, { usage }) => all + (usage?.[side] ?? 0), 0);
-  return `${count(sum('input'), 'token')} in, ${sum('output').toLocaleString('en')} out`;
+  return `${count(sum('input'), 'token')} in, ${figure(sum('output'))} out`;
 }
 
 function Details(props: { conversation: string; busy: boolean; subagent: SubagentTrace }): JSX.Element {

@@ -1,6 +1,6 @@
 import { commandAction } from '../../core/commands.ts';
 import './tests.css';
-import { count, describeTestCounts } from '@codalus/protocol';
+import { count, describeTestCounts, figure } from '@codalus/protocol';
 import { createEffect, createMemo, createSignal, For, type JSX, Match, on, Show, Switch, untrack } from 'solid-js';
 import { attempt, runCommand } from '../../core/commands.ts';
 import { session, shortFolder, shortPath, trust } from '../../core/session.ts';
@@ -21,11 +21,11 @@ const totalTests = (): number => outline().suites.reduce((sum, { tests }) => sum
 
 function TestRow(props: { branch: Branch }): JSX.Element {
   const item = createMemo(() => props.branch.item);
-  const figure = (): string => {
+  const summary = (): string => {
     const { kind, milliseconds = 0, state } = item();
     const { tests, failed } = props.branch;
     if (kind === 'test') return milliseconds >= 1 && state !== 'skipped' ? formatDuration(milliseconds) : '';
-    return failed > 0 ? `${failed.toLocaleString('en')} failed` : tests > 0 ? tests.toLocaleString('en') : '';
+    return failed > 0 ? `${figure(failed)} failed` : tests > 0 ? figure(tests) : '';
   };
   return (
     <>
@@ -36,7 +36,7 @@ function TestRow(props: { branch: Branch }): JSX.Element {
           <span class="description">{shortFolder(item().path)}</span>
         </Show>
       </span>
-      <span class="description figure">{figure()}</span>
+      <span class="description figure">{summary()}</span>
       <span class="row-actions">
         <IconButton icon="play" label="Run" tabIndex={-1} onClick={() => attempt(() => run([item().id]))} />
         <Show when={canDebug(item())}>

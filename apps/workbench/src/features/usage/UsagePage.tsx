@@ -1,6 +1,7 @@
 import {
   count,
   dayOf,
+  figure,
   formatCost,
   type ModelUsage,
   messageOf,
@@ -17,7 +18,7 @@ import { session, settings } from '../../core/session.ts';
 import { Banner } from '../../ui/Banner.tsx';
 import { openOptions } from '../options/page.ts';
 import { Calendar, DailyChart } from './charts.tsx';
-import { compact, costText, dayName, daysAfter, exact, TOKEN_KINDS } from './figures.ts';
+import { compact, costText, dayName, daysAfter, TOKEN_KINDS } from './figures.ts';
 import { PriceDialog } from './PriceDialog.tsx';
 import { UsageTable } from './UsageTable.tsx';
 import '../../ui/list-page.css';
@@ -81,7 +82,7 @@ function Totals(props: { totals: UsageTotals }): JSX.Element {
       </For>
       <div>
         <dt>Requests</dt>
-        <dd>{exact(props.totals.requests)}</dd>
+        <dd>{figure(props.totals.requests)}</dd>
       </div>
     </dl>
   );

@@ -1,7 +1,7 @@
-import { count, tokensIn, type UsageRow } from '@codalus/protocol';
+import { count, figure, tokensIn, type UsageRow } from '@codalus/protocol';
 import { createMemo, createSignal, For, Index, type JSX, Show } from 'solid-js';
 import { Stack } from './charts.tsx';
-import { compact, costText, exact, TOKEN_KINDS } from './figures.ts';
+import { compact, costText, TOKEN_KINDS } from './figures.ts';
 
 const PAGE = 50;
 
@@ -35,7 +35,7 @@ export function UsageTable<Row extends UsageRow>(props: UsageTableProps<Row>): J
                   <div class="usage-name">{props.name(row())}</div>
                   <Stack totals={row()} of={most()} along="width" />
                 </th>
-                <td>{exact(row().requests)}</td>
+                <td>{figure(row().requests)}</td>
                 <For each={TOKEN_KINDS}>
                   {({ key }) => (
                     <td classList={{ 'tone-muted': row()[key] === 0 }} title={count(row()[key], 'token')}>

@@ -7,7 +7,6 @@ export const TOKEN_KINDS = [
   { key: 'output', label: 'Output' },
 ] as const;
 
-export const exact = (amount: number): string => amount.toLocaleString('en');
 export const compact = (amount: number): string =>
   amount.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 });
 

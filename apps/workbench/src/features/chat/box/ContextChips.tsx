@@ -1,4 +1,4 @@
-import type { ContextPreview } from '@codalus/protocol';
+import { type ContextPreview, figure } from '@codalus/protocol';
 import { createEffect, createMemo, createSignal, For, type JSX, on, onCleanup, Show } from 'solid-js';
 import { host } from '../../../core/host.ts';
 import { showContextMenu } from '../../../core/menus.ts';
@@ -64,7 +64,7 @@ function ContextLine(props: { preview: ContextPreview }): JSX.Element {
         {(size) => <span class="chat-context-size"> {tokensIn(size())}.</span>}
       </Show>
       <Show when={props.preview.cutTo !== undefined}>
-        <span class="tone-warning"> Cut to {props.preview.cutTo?.toLocaleString('en')} characters.</span>
+        <span class="tone-warning"> Cut to {figure(props.preview.cutTo ?? 0)} characters.</span>
       </Show>
       <Show when={leftOut().length > 0}>
         <span

@@ -1,4 +1,4 @@
-import { count, type GitCommit } from '@codalus/protocol';
+import { count, figure, type GitCommit } from '@codalus/protocol';
 import { ask } from '../../../core/dialogs.ts';
 import { host } from '../../../core/host.ts';
 import { showView } from '../../../core/layout.ts';
@@ -71,7 +71,7 @@ async function offerToStage(): Promise<boolean> {
   const untracked = status()?.counts.untracked;
   const choice = await ask({
     title: 'Nothing is staged',
-    detail: `Commit the changes to ${count(changeCount(), 'file')}${untracked ? `, ${untracked.toLocaleString('en')} untracked` : ''}?`,
+    detail: `Commit the changes to ${count(changeCount(), 'file')}${untracked ? `, ${figure(untracked)} untracked` : ''}?`,
     choices: ['Stage All and Commit'],
   });
   if (choice) await host.git.stage({});

@@ -1,4 +1,4 @@
-import { baseName, type GitChange, type GitGroup, type GitStatus } from '@codalus/protocol';
+import { baseName, figure, type GitChange, type GitGroup, type GitStatus } from '@codalus/protocol';
 import { createMemo, createSignal, For, type JSX, Show } from 'solid-js';
 import { attempt, runCommand } from '../../../core/commands.ts';
 import { host } from '../../../core/host.ts';
@@ -147,7 +147,7 @@ export function ChangeTree(props: { status: GitStatus }): JSX.Element {
               <>
                 <span class="label git-group">{row().label}</span>
                 <Buttons row={row()} />
-                <span class="badge">{props.status.counts[row().group].toLocaleString('en')}</span>
+                <span class="badge">{figure(props.status.counts[row().group])}</span>
               </>
             }
           >
@@ -161,8 +161,8 @@ export function ChangeTree(props: { status: GitStatus }): JSX.Element {
       </Tree>
       <Show when={unlisted() > 0}>
         <p class="git-note">
-          {unlisted().toLocaleString('en')} more are not listed. Git &gt; Stage All Changes takes them in; if they are
-          generated, add them to .gitignore.
+          {figure(unlisted())} more are not listed. Git &gt; Stage All Changes takes them in; if they are generated, add
+          them to .gitignore.
         </p>
       </Show>
     </>
