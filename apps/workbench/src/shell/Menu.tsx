@@ -22,6 +22,13 @@ interface Submenu {
 }
 
 const EDGE = 4;
+const NARROWEST = 200;
+
+/** A submenu that would open over the pointer waits for a click. */
+function hasRoomBeside(row: HTMLElement): boolean {
+  const { left, right } = row.getBoundingClientRect();
+  return Math.max(left, innerWidth - right) >= NARROWEST;
+}
 
 function Menu(props: MenuProps): JSX.Element {
   const [submenu, setSubmenu] = createSignal<Submenu>();
@@ -30,7 +37,9 @@ function Menu(props: MenuProps): JSX.Element {
 
   onMount(() => {
     const { width, height } = element.getBoundingClientRect();
-    const left = props.x + width > innerWidth - EDGE ? (props.flipAt ?? innerWidth - EDGE) - width : props.x;
+    const last = innerWidth - EDGE - width;
+    const flipped = (props.flipAt ?? 0) - width;
+    const left = props.x > last && flipped >= EDGE ? flipped : Math.min(props.x, last);
     element.style.left = `${Math.max(EDGE, left)}px`;
     element.style.top = `${Math.max(EDGE, Math.min(props.y, innerHeight - height - EDGE))}px`;
     if (props.takesFocus) (props.flipAt === undefined ? element : rows()[0])?.focus();
@@ -77,7 +86,7 @@ function Menu(props: MenuProps): JSX.Element {
       onMouseMove={({ currentTarget: row }) => {
         if (document.activeElement === row || submenu()?.item === item) return;
         row.focus();
-        setSubmenu(item.items && { item, row, byKeyboard: false });
+        setSubmenu(item.items && hasRoomBeside(row) ? { item, row, byKeyboard: false } : undefined);
       }}
     >
       <Icon name={item.checked ? 'check' : 'blank'} />

@@ -3,7 +3,7 @@ import { createSignal, For, type JSX, Show } from 'solid-js';
 import { contributed } from '../core/feature.ts';
 import { keyLabel } from '../core/keys.ts';
 import { docks } from '../core/layout.ts';
-import { closeMenu, MENU_BAR, menuEntries, openMenu, showMenu } from '../core/menus.ts';
+import { closeMenu, MENU_BAR, type MenuEntry, menuEntries, openMenu, showMenu } from '../core/menus.ts';
 import { quickOpen } from '../core/quick-pick.ts';
 import { isMac, session } from '../core/session.ts';
 import { CommandButton, Icon } from '../ui/Icon.tsx';
@@ -14,8 +14,16 @@ function usedMenus(): string[] {
   return MENU_BAR.filter((name) => places.some(({ menu }) => menu.split('/')[0] === name));
 }
 
-function MenuBar(): JSX.Element {
-  const names = usedMenus();
+/** In a window too narrow for their names, the menus are the submenus of this one. */
+const ALL_MENUS = 'Menu';
+const NARROW = '(width < 720px)';
+
+function entriesOf(name: string): MenuEntry[] {
+  if (name !== ALL_MENUS) return menuEntries(name);
+  return usedMenus().map((label) => ({ label, items: menuEntries(label) }));
+}
+
+function MenuBar({ names }: { names: string[] }): JSX.Element {
   const buttons: HTMLButtonElement[] = [];
   const [tabStop, setTabStop] = createSignal(0);
   const wrap = (index: number): number => (index + names.length) % names.length;
@@ -26,7 +34,7 @@ function MenuBar(): JSX.Element {
     const { left, bottom } = button.getBoundingClientRect();
     showMenu({
       label,
-      entries: menuEntries(label),
+      entries: entriesOf(label),
       x: left,
       y: bottom + 2,
       onSideways: (by) => open(wrap(index + by)),
@@ -56,7 +64,7 @@ function MenuBar(): JSX.Element {
             onMouseEnter={() => openMenu()?.onSideways && openMenu()?.label !== name && open(index())}
             onKeyDown={(event) => onKeyDown(event, index())}
           >
-            {name}
+            {name === ALL_MENUS ? <Icon name="menu" label={name} /> : name}
           </button>
         )}
       </For>
@@ -65,11 +73,16 @@ function MenuBar(): JSX.Element {
 }
 
 export function TitleBar(): JSX.Element {
+  const query = matchMedia(NARROW);
+  const [narrow, setNarrow] = createSignal(query.matches);
+  query.onchange = () => setNarrow(query.matches);
   return (
     <header class="title-bar">
       <div class="title-bar-start">
         <Show when={!(isMac && session.door === 'desktop')} fallback={<NativeMenuBar names={usedMenus()} />}>
-          <MenuBar />
+          <Show when={narrow()} fallback={<MenuBar names={usedMenus()} />}>
+            <MenuBar names={[ALL_MENUS]} />
+          </Show>
         </Show>
       </div>
       <button type="button" class="title-search" onClick={() => quickOpen(session.folder ? '' : '>')}>
