@@ -25,8 +25,12 @@ export const semanticTokens: Registration = (binding) => {
     onDidChange: binding.onRefresh,
     getLegend: () => ({ tokenTypes: TOKEN_TYPES, tokenModifiers: [] }),
   };
-  const converted = (tokens: lsp.SemanticTokens | null | undefined): monaco.languages.SemanticTokens | undefined =>
-    tokens ? { data: knownTokens(tokens.data, binding.abilities.tokenTypes) } : undefined;
+  function converted(model: Model, tokens?: lsp.SemanticTokens | null): monaco.languages.SemanticTokens | undefined {
+    if (!tokens || model.isDisposed()) return undefined;
+    // The text may have lost lines while the server worked.
+    const lengthOf = (line: number): number => (line < model.getLineCount() ? model.getLineLength(line + 1) : 0);
+    return { data: knownTokens(tokens.data, binding.abilities.tokenTypes, lengthOf) };
+  }
 
   if (binding.offers('textDocument/semanticTokens/range')) {
     return monaco.languages.registerDocumentRangeSemanticTokensProvider(binding.selector, {
@@ -34,6 +38,7 @@ export const semanticTokens: Registration = (binding) => {
       async provideDocumentRangeSemanticTokens(model, range, token) {
         await untilTypingPauses(model, token);
         return converted(
+          model,
           await ask(binding, model, 'textDocument/semanticTokens/range', { range: toRange(range) }, token),
         );
       },
@@ -48,7 +53,7 @@ export const semanticTokens: Registration = (binding) => {
         const tokens = await ask<lsp.SemanticTokens>(binding, model, 'textDocument/semanticTokens/full', {}, token);
         // On this word Monaco keeps the colours that it has, rather than flicker.
         if (tokens === undefined) throw new Error('busy');
-        return converted(tokens);
+        return converted(model, tokens);
       },
     })
   );

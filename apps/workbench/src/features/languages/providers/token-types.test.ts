@@ -11,5 +11,16 @@ test('dropping tokens of unknown types leaves the others where they were', () =>
     [0, 7, 3, method, 0],
   ].flat();
   const known = TOKEN_TYPES.indexOf('method');
-  expect([...knownTokens(data, ['keyword', 'method'])]).toEqual([0, 3, 4, known, 0, 2, 11, 3, known, 0]);
+  expect([...knownTokens(data, ['keyword', 'method'], () => 80)]).toEqual([0, 3, 4, known, 0, 2, 11, 3, known, 0]);
+});
+
+test('a very long line stays plain, and the lines around it keep their colours', () => {
+  const data = [
+    [0, 1, 2, 0, 0],
+    [1, 3, 4, 0, 0],
+    [0, 5, 1, 0, 0],
+    [1, 4, 6, 0, 0],
+  ].flat();
+  const kept = knownTokens(data, ['namespace'], (line) => (line === 1 ? 200_000 : 80));
+  expect([...kept]).toEqual([0, 1, 2, 0, 0, 2, 4, 6, 0, 0]);
 });
