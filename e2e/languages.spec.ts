@@ -82,6 +82,8 @@ test('completes with an import, and shows signatures, documentation, hints and c
   await goTo(page, '5');
   await page.keyboard.type('perim');
   await expect(page.locator('.suggest-widget .focused')).toContainText('perimeter');
+  await page.locator('.suggest-widget .focused').hover();
+  await expect(page.locator('.suggest-widget .focused .readMore')).toBeVisible();
   await page.keyboard.press('Enter');
   await expect(editorText(page)).toContainText('import { area, perimeter, type Shape }');
   await page.keyboard.type('(');
