@@ -1,24 +1,33 @@
 import { messageOf } from '@codalus/protocol';
-import { createResource, onCleanup, type Resource } from 'solid-js';
+import { type Accessor, createMemo, createResource, onCleanup } from 'solid-js';
 import { touches } from '../../core/file-changes.ts';
 import { host } from '../../core/host.ts';
-import { imageType } from './image-types.ts';
+import { bytesOf } from '../chat/box/pictures.ts';
+import { imageType, isSvg } from './image-types.ts';
 
 type LocalImage = { address: string; bytes: number } | { problem: string };
 
-/** A picture from the disk as a `data:` address, read again when its file changes. In an `img`, an SVG runs nothing. */
-export function createLocalImage(path: () => string | undefined): Resource<LocalImage> {
-  const [image, { refetch }] = createResource(path, async (file): Promise<LocalImage> => {
+/** A picture from the disk, read again when its file changes. In an `img`, an SVG runs nothing. */
+export function createLocalImage(path: () => string | undefined): Accessor<LocalImage | undefined> {
+  const [content, { refetch }] = createResource(path, async (file): Promise<LocalImage | Blob> => {
     try {
       const base64 = await host.files.readBytes({ path: file });
-      const bytes = (base64.length * 3) / 4 - base64.slice(-2).replace(/[^=]/g, '').length;
-      return { address: `data:${imageType(file)};base64,${base64}`, bytes };
+      const [bytes, type] = [bytesOf(base64), imageType(file)];
+      // Opened in a tab of its own, an SVG at a `blob:` address would have the page's origin.
+      if (isSvg(file)) return { address: `data:${type};base64,${base64}`, bytes: bytes.length };
+      return new Blob([bytes], { type });
     } catch (error) {
       return { problem: messageOf(error) };
     }
   });
   onCleanup(host.files.on('changed', (files) => touches(files, path()) && refetch()));
-  return image;
+  return createMemo(() => {
+    const read = content();
+    if (!(read instanceof Blob)) return read;
+    const address = URL.createObjectURL(read);
+    onCleanup(() => URL.revokeObjectURL(address));
+    return { address, bytes: read.size };
+  });
 }
 
 export function loaded(image: LocalImage | undefined): { address: string; bytes: number } | undefined {
