@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { scratchFolder } from '@codalus/testkit';
 import { expect, test } from './fixture.ts';
-import { editorTabs, editorText, expectAccessible, typeAtStart } from './workbench.ts';
+import { chooseFromMenu, editorTabs, editorText, expectAccessible, typeAtStart } from './workbench.ts';
 
 test('Options finds, changes and resets settings, for the user and for the workspace', async ({ launch }) => {
   const ide = await launch();
@@ -48,6 +48,9 @@ test('a rebound key runs its command, and the old key no longer does', async ({ 
   await page.setViewportSize({ width: 620, height: 600 });
   const parts = page.locator('.options-body, .key-list .label');
   expect(await parts.evaluateAll((all) => all.map((part) => part.scrollWidth - part.clientWidth))).toEqual([0, 0]);
+  await chooseFromMenu(page, 'Menu', 'Edit');
+  await expect(page.getByRole('menuitem', { name: 'Undo' })).toBeInViewport({ ratio: 1 });
+  await page.keyboard.press('Escape');
 
   await editorTabs(page).first().click();
   await typeAtStart(page, 'one', '1');

@@ -55,6 +55,7 @@ function MenuBar({ names }: { names: string[] }): JSX.Element {
             ref={(button) => buttons.push(button)}
             type="button"
             role="menuitem"
+            aria-label={name}
             aria-haspopup="menu"
             aria-expanded={openMenu()?.label === name}
             tabIndex={tabStop() === index() ? 0 : -1}
@@ -64,7 +65,7 @@ function MenuBar({ names }: { names: string[] }): JSX.Element {
             onMouseEnter={() => openMenu()?.onSideways && openMenu()?.label !== name && open(index())}
             onKeyDown={(event) => onKeyDown(event, index())}
           >
-            {name === ALL_MENUS ? <Icon name="menu" label={name} /> : name}
+            {name === ALL_MENUS ? <Icon name="menu" /> : name}
           </button>
         )}
       </For>
