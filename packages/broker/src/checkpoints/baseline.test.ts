@@ -15,7 +15,8 @@ async function start(files, setUp = 'true') {
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 });
   const threads = createThreads();
   onTestFinished(() => void [threads.dispose(), vi.useRealTimers()]);
-  const store = await openStore(scratchFolder(), folder, threads);
+  const data = scratchFolder();
+  const store = await openStore(data, folder, threads);
   const nameOf = (path) => path.slice(folder.length + 1);
   const rules = async (paths) =>
     paths.map((path) => (withheld.has(nameOf(path)) ? { sent: false, rule: 'gitignore', reason: '' } : { sent: true }));
@@ -31,7 +32,14 @@ async function start(files, setUp = 'true') {
     ]);
     return Object.fromEntries(await Promise.all(changes));
   }
-  return { folder, baseline, withheld, shell, changesBy };
+  async function restart() {
+    await baseline.remember();
+    const reopened = await openStore(data, folder, threads);
+    const copy = vi.spyOn(reopened, 'copy');
+    await createBaseline(folder, reopened, threads, rules).scan();
+    return copy.mock.calls.flatMap(([read]) => read.map(({ path }) => nameOf(path)));
+  }
+  return { folder, restart, baseline, withheld, shell, changesBy };
 }
 
 describe.skipIf(process.platform === 'win32')('a later scan', () => {
@@ -50,6 +58,12 @@ describe.skipIf(process.platform === 'win32')('a later scan', () => {
       'f/swapped': ['f', 'g'],
       'g/swapped': ['g', 'f'],
     });
+  });
+
+  test('by another host reads only the files that have changed', async () => {
+    const { restart, shell } = await start({ 'a/same': 'a', 'a/other': 'b' });
+    shell('printf c > a/other');
+    expect(await restart()).toEqual(['a/other']);
   });
 
   test('that is stopped leaves its changes to the next', async () => {

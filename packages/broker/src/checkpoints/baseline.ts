@@ -22,6 +22,8 @@ export interface Baseline {
   scan(signal?: AbortSignal): Promise<DiskChange[] | undefined>;
   /** Looks at these paths alone. A path that leads through a link has nothing. */
   look(paths: readonly string[]): Promise<(Entry | undefined)[]>;
+  /** Notes for the next host which files have a copy, so that it needn't read them. */
+  remember(): Promise<void>;
   /** The rules may have changed, so no earlier verdict holds. */
   distrustVerdicts(): void;
   hashes(): string[];
@@ -122,7 +124,7 @@ export function createBaseline(folder: string, store: Store, threads: Threads, r
   /** How many entries the folder is known to have. */
   let size = store.remembered.size;
   store.remembered.clear();
-  let [scanned, verdictsHold, isTooLarge] = [false, false, false];
+  let [scanned, verdictsHold, isTooLarge, hasNewCopies] = [false, false, false, false];
   const tooFresh = new WeakSet<Entry>();
 
   function unchangedCopy(known: Entry | undefined, facts: Facts): Entry | undefined {
@@ -141,6 +143,7 @@ export function createBaseline(folder: string, store: Store, threads: Threads, r
       else {
         const entry: Entry = { kind: 'file', hash: outcome.hash, mode: facts.mode & 0o7777, stamp: stampOf(facts) };
         if (started - facts.ctimeMs < TICK_MILLISECONDS) tooFresh.add(entry);
+        else hasNewCopies = true;
         put(path, entry);
       }
       if (slices.isDue()) await slices.rest();
@@ -296,10 +299,14 @@ export function createBaseline(folder: string, store: Store, threads: Threads, r
         throw error;
       });
       scanned = true;
-      if (hadScanned) return differences(old, tree, folder);
+      return hadScanned ? differences(old, tree, folder) : undefined;
+    },
+
+    async remember() {
+      if (!hasNewCopies) return;
+      hasNewCopies = false;
       // Without the cache the next host only starts slower.
       await store.remember(copiedFiles().filter(([, entry]) => !tooFresh.has(entry))).catch(() => {});
-      return undefined;
     },
 
     async look(paths) {

@@ -95,6 +95,8 @@ export function createRecording({ workspace, gate, limits }: RecordingOptions, j
   async function scan(signal?: AbortSignal): Promise<void> {
     const { baseline, store } = await parts();
     const { all, suspect } = await lingering.sift(async () => (await baseline.scan(signal)) ?? []);
+    // The command doesn't wait for this.
+    if (needsFirstScan) void queue(baseline.remember);
     needsFirstScan = false;
     // Ignored logs and build output come all the time, and nothing was lost by their coming.
     const told = all.filter(({ before, after }) => before || after?.kind !== 'uncopied' || !after.ignored);

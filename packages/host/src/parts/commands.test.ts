@@ -25,7 +25,7 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
     const { call, asked, host, folder, context } = await startCaller({ files: { 'mine.txt': 'one', 'a.txt': 'a' } });
     const running = call('run_command', { command: 'echo b > a.txt' });
     const stores = `${context.userDataDir}/state/checkpoints`;
-    await eventually(() => expect(existsSync(`${stores}/${readdirSync(stores)[0]}/files.json`)).toBe(true));
+    await eventually(() => expect(readdirSync(stores, { recursive: true }).join()).toContain('.pack'));
     writeFiles(folder, { 'mine.txt': 'two', 'new.txt': '' });
     await host.approvals.answer({ id: await eventually(() => asked[0].id), answer: { choice: OUTSIDE } });
     await running;

@@ -22,8 +22,8 @@ export type FillStore = (
 /** A command waits for this many files at most. It takes minutes to copy all those of a large repository. */
 const FILES_AT_ONCE = 3000;
 const IN_STORE = 'GIT_OBJECT_DIRECTORY="$PRIVATE" git';
-/** The commands that run meanwhile get the processor first. */
-const GIVE_WAY = '{ renice 10 $$ || :; } >/dev/null 2>&1 && ';
+/** The commands that run meanwhile get the processor first. Linux may share it out by session, and each script has its own. */
+const GIVE_WAY = '{ renice 10 $$; echo 10 >/proc/self/autogroup || :; } >/dev/null 2>&1 && ';
 
 async function missingFrom(git: RunGit, store: string, ids: string[]): Promise<string[]> {
   const checked = await git(`${IN_STORE} cat-file --batch-check`, [...new Set(ids)].join('\n'), store);
