@@ -10,7 +10,7 @@ export {
   type SeenSelection,
 } from './code-block/placement.ts';
 export * from './commands/index.ts';
-export type { FileVersion } from './edits/admission.ts';
+export { checkEach, type FileVersion } from './edits/admission.ts';
 export type { AppliedFile } from './edits/application.ts';
 export type { Operation } from './edits/preparation.ts';
 export { countLines, lineEdits, unifiedDiff } from './lines.ts';

@@ -19,3 +19,19 @@ export function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal, millise
     );
   });
 }
+
+/** Works on a round of the items at a time. It fails as the first in their order does, once nothing is running. */
+export async function inRounds<Item, Result>(
+  items: readonly Item[],
+  size: number,
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (let start = 0; start < items.length; start += size) {
+    for (const outcome of await Promise.allSettled(items.slice(start, start + size).map((item) => work(item)))) {
+      if (outcome.status === 'rejected') throw outcome.reason;
+      results.push(outcome.value);
+    }
+  }
+  return results;
+}

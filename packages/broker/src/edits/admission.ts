@@ -1,5 +1,5 @@
 import { lstat, readdir } from 'node:fs/promises';
-import type { FileView, Gate } from '@codalus/gate';
+import { type FileView, type Gate, gathered } from '@codalus/gate';
 import {
   CodalusError,
   codeOf,
@@ -11,7 +11,7 @@ import {
   labelOf,
   parentPath,
 } from '@codalus/protocol';
-import { explained, resolveLinks, spelledAsOnDisk } from '@codalus/system';
+import { createQueue, explained, inRounds, resolveLinks, spelledAsOnDisk, targetAt } from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
 import { IGNORE_FILES } from '../warnings.ts';
 
@@ -44,21 +44,48 @@ export interface Admission {
   read(path: string, purpose?: Purpose): Promise<FileVersion>;
   /** Refuses a folder that holds anything that is never sent. */
   tree(path: string): Promise<Tree>;
+  /** For work that reads a file, while others may too: large files take turns. */
+  sparingMemory<Result>(path: string, work: () => Promise<Result>): Promise<Result>;
 }
 
 export const MOST_EDITED_CHARACTERS = 8 * 2 ** 20;
 const MOST_TREE_ENTRIES = 2000;
+const CHECKED_AT_ONCE = 40;
+const LARGE_FILE_BYTES = 2 ** 20;
+
+/** Runs a check that changes nothing. The gate reads its rules once for all the files that it is asked about together. */
+export function checkEach<Item, Result>(
+  items: readonly Item[],
+  check: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  return inRounds(items, CHECKED_AT_ONCE, check);
+}
 
 export function createAdmission({ folder, documents }: Workspace, gate: Gate): Admission {
   const nameOf = (path: string): string => labelOf(folder, path);
 
-  /** The ignore files in `above`, and from there up to the root, that are links to `real`. */
-  async function ignoreFilesLeadingTo(real: string, root: string, above: string): Promise<string[]> {
-    if (!isInside(root, above)) return [];
-    const paths = IGNORE_FILES.map((name) => joinPath(above, name));
-    const targets = await Promise.all(paths.map((path) => resolveLinks(path).catch(() => undefined)));
-    const higher = above === root ? [] : await ignoreFilesLeadingTo(real, root, parentPath(above));
-    return [...paths.filter((_, index) => targets[index] === real), ...higher];
+  const largeFiles = createQueue();
+  // The files of one change have most of their folders in common.
+  const resolveTogether = gathered(async (paths: string[]) => {
+    const targets = [...new Set(paths)].map(
+      async (path) => [path, await resolveLinks(path).catch(() => undefined)] as const,
+    );
+    return new Map(await Promise.all(targets));
+  });
+
+  /** The ignore files beside `real`, and from there up to the root, that are links to it. */
+  async function ignoreFilesLeadingTo(real: string, root: string): Promise<string[]> {
+    const paths: string[] = [];
+    for (let inner = real; inner !== root && inner !== parentPath(inner); inner = parentPath(inner)) {
+      paths.push(...IGNORE_FILES.map((name) => joinPath(parentPath(inner), name)));
+    }
+    const { result: targets } = await resolveTogether(paths);
+    return paths.filter((path) => targets.get(path) === real);
+  }
+
+  async function sparingMemory<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
+    const stats = await targetAt(path).catch(() => undefined);
+    return stats && stats.size > LARGE_FILE_BYTES ? largeFiles(work) : work();
   }
 
   async function admit(path: string, purpose: Purpose = 'change'): Promise<string[]> {
@@ -71,7 +98,7 @@ export function createAdmission({ folder, documents }: Workspace, gate: Gate): A
         Promise.all([resolveLinks(folder), resolveLinks(path), resolveLinks(parentPath(path))]),
       );
       if (!isInside(root, real) || (real !== root && !isInside(root, parent))) throw outside;
-      const others = [real, ...(await ignoreFilesLeadingTo(real, root, parentPath(real)))];
+      const others = [real, ...(await ignoreFilesLeadingTo(real, root))];
       names.push(...others.map((other) => displayPath(root, other)));
     }
     const verdict = await gate.judge(path);
@@ -98,11 +125,12 @@ export function createAdmission({ folder, documents }: Workspace, gate: Gate): A
   return {
     nameOf,
     admit,
+    sparingMemory,
 
     async read(given, purpose) {
       await admit(given, purpose);
       const path = isUntitled(given) ? given : spelledAsOnDisk(given);
-      const text = await documents.read(path).catch((error: unknown) => {
+      const text = await sparingMemory(path, () => documents.read(path)).catch((error: unknown) => {
         if (codeOf(error) !== 'missing') throw error;
       });
       if ((text?.length ?? 0) > MOST_EDITED_CHARACTERS) {

@@ -7,6 +7,7 @@ import { LARGEST_COPY } from '../checkpoints/store.ts';
 import type { ChangeHistory, TurnKey } from '../checkpoints/types.ts';
 import { countLines, describeHunks, withoutHunks } from '../lines.ts';
 import type { Selection } from '../reviews.ts';
+import { checkEach } from './admission.ts';
 import { type EditParts, type Prepared, revealsSecret } from './preparation.ts';
 
 /** What became of one file of a change. */
@@ -140,7 +141,7 @@ export async function applyChange(
   const leaving = chosen.flatMap(({ tree }) => tree?.files ?? []);
   const holds = new Map<Chosen, Hold>();
   try {
-    for (const each of chosen) await checkAgain(how, each);
+    await checkEach(chosen, (each) => checkAgain(how, each));
     for (const each of chosen) if (each.base?.exists) holds.set(each, await documents.hold(each.base.path));
     // Saved, the text is in the checkpoint, and so can come back.
     for (const path of documents.unsaved()) if (leaving.includes(path)) await documents.get(path)?.save();

@@ -6,7 +6,7 @@ import type { Workspace } from '@codalus/workspace';
 import { LARGEST_COPY } from '../checkpoints/store.ts';
 import { countLines, type Difference, differenceOf } from '../lines.ts';
 import { elisionWarning, holdsRules, reachWarning, removedSecretsWarning } from '../warnings.ts';
-import { type Admission, type FileVersion, MOST_EDITED_CHARACTERS, type Tree } from './admission.ts';
+import { type Admission, checkEach, type FileVersion, MOST_EDITED_CHARACTERS, type Tree } from './admission.ts';
 
 /** One thing that a model asks to have done. An edit is of the redacted view: a placeholder stands for its secret. */
 export type Operation =
@@ -148,11 +148,13 @@ async function prepareMove(parts: EditParts, path: string, to: string, written?:
   if ((await gate.judgeAll(tree.paths.map(targetOf))).some((verdict) => !verdict.sent)) {
     throw refuse('never-sent', 'some of its files would never be sent from there');
   }
-  for (const file of tree.files) {
-    for (const text of [await textOf(workspace, file), written?.difference?.after]) {
-      if (text !== undefined) await requireSecretsStayHidden(parts, file, targetOf(file), text);
-    }
-  }
+  await checkEach(tree.files, (file) =>
+    admission.sparingMemory(file, async () => {
+      for (const text of [await textOf(workspace, file), written?.difference?.after]) {
+        if (text !== undefined) await requireSecretsStayHidden(parts, file, targetOf(file), text);
+      }
+    }),
+  );
   const prepared: Prepared = {
     ...written,
     file: { ...written?.file, path: to, action: 'move', from: path, remark: remarkOn(tree) },
@@ -172,10 +174,12 @@ async function prepareOne(parts: EditParts, operation: Operation): Promise<Prepa
 }
 
 async function requireSeparateFiles({ admission }: EditParts, all: readonly Prepared[]): Promise<void> {
-  const taken: string[] = [];
-  for (const { file } of all) {
+  const located = await checkEach(all, async ({ file }) => {
     const given = [file.path, file.from ?? []].flat().filter((path) => !isUntitled(path));
-    const real = await Promise.all(given.map((path) => resolveLinks(path)));
+    return { file, real: await Promise.all(given.map((path) => resolveLinks(path))) };
+  });
+  const taken: string[] = [];
+  for (const { file, real } of located) {
     if (real.some((path) => taken.some((other) => isInside(other, path) || isInside(path, other)))) {
       const name = admission.nameOf(file.path);
       throw new CodalusError('repeated', `${name} is named twice. Put all changes to one file in one section.`);
@@ -186,8 +190,7 @@ async function requireSeparateFiles({ admission }: EditParts, all: readonly Prep
 
 /** Checks every operation before any is shown. Those that would change nothing are dropped. */
 export async function prepare(parts: EditParts, operations: readonly Operation[]): Promise<Prepared[]> {
-  const all: Prepared[] = [];
-  for (const operation of operations) all.push(await prepareOne(parts, operation));
+  const all = await checkEach(operations, (operation) => prepareOne(parts, operation));
   await requireSeparateFiles(parts, all);
   const changing = all.filter(({ file, difference }) => file.action !== 'edit' || difference?.hunks.length);
   if (changing.length > 0) return changing;

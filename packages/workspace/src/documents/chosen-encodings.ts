@@ -8,6 +8,7 @@ export interface ChosenEncodings {
   /** Reads a file as its bytes say, and only where that fails, in the encoding that was chosen for it. */
   load(path: string): Promise<TextFile>;
   note(path: string, encoding: string): void;
+  paths(): Promise<string[]>;
   /** Resolves once every note is stored. */
   flush(): Promise<void>;
 }
@@ -42,6 +43,7 @@ export function createChosenEncodings(userDataDir: string, warn: (message: strin
         Object.fromEntries([...Object.entries(others), [path, encoding]].slice(-MOST_FILES));
       file.update(withNote).catch((error) => warn(messageOf(error)));
     },
+    paths: async () => Object.keys(await read()),
     async flush() {
       await read();
     },

@@ -242,6 +242,10 @@ export async function openDocuments({ watcher, backups, encodings, warn }: Docum
     get: (path) => entries.get(spelled(path))?.document,
     all,
     unsaved: () => all().flatMap((document) => (document.state().dirty ? document.path : [])),
+    async inChosenEncodings() {
+      const open = all().filter((document) => !isSelfEvident(document.state().encoding));
+      return [...open.map(({ path }) => path), ...(await encodings.paths())];
+    },
     onEvent: events.on,
     followMove,
     async dispose() {

@@ -80,5 +80,7 @@ export interface Documents {
   all(): TextDocument[];
   /** The paths of documents with unsaved text, those recovered after a crash included. */
   unsaved(): string[];
+  /** The paths of files that may be read in an encoding that the user chose, and that another program wouldn't guess. */
+  inChosenEncodings(): Promise<string[]>;
   onEvent: Subscribe<DocumentEvent>;
 }

@@ -1,4 +1,4 @@
-import type { Operation } from '@codalus/broker';
+import { checkEach, type Operation } from '@codalus/broker';
 import type { Tool, ToolContext } from '@codalus/chat';
 import { cleared } from '@codalus/gate';
 import { CodalusError, codeOf, messageOf } from '@codalus/protocol';
@@ -54,8 +54,7 @@ export function applyPatchTool(editing: Editing): Tool {
       if (files.length > MOST_FILES)
         throw new CodalusError('too-large', `A patch can name at most ${MOST_FILES} files.`);
       try {
-        const operations: Operation[] = [];
-        for (const file of files) operations.push(await operationFor(editing, file, context));
+        const operations = await checkEach(files, (file) => operationFor(editing, file, context));
         return await editing.submit(operations, 'Applies a patch', context);
       } catch (error) {
         if (files.length === 1 || context.signal.aborted) throw error;

@@ -1,17 +1,16 @@
 import type { Tool } from '@codalus/chat';
 import { cleared, type FileView } from '@codalus/gate';
-import { CodalusError, codeOf, count, isInside, messageOf } from '@codalus/protocol';
-import { runRipgrep } from '@codalus/workspace/search';
+import { count } from '@codalus/protocol';
 import * as z from 'zod';
 import { defineTool } from '../define.ts';
-import { filesUnder, globFilter, placeOf } from './listing.ts';
-import { requiredWords } from './required-words.ts';
-import { clearName, laidOut, RESULT_CHARACTERS, type Sources, viewsOf } from './sources.ts';
+import { matchingLines, withoutFinalBreak } from './matching-lines.ts';
+import { searchedViews } from './searched-views.ts';
+import { sieveFor } from './sieve.ts';
+import { clearName, laidOut, RESULT_CHARACTERS, type Sources } from './sources.ts';
 
 const MOST_MATCHES = 200;
-const BATCH_FILES = 100;
 const LONGEST_LINE = 300;
-const LONGEST_MILLISECONDS = 30_000;
+const LONGEST_SECONDS = 30;
 
 const input = z.object({
   pattern: z.string().min(1).max(2000),
@@ -21,66 +20,6 @@ const input = z.object({
   context: z.int().min(0).max(10).optional().describe('Lines around each match'),
 });
 type Input = z.infer<typeof input>;
-
-/** The files in which the pattern may match, those with text that the disk doesn't have included. */
-async function candidatesOf(
-  sources: Sources,
-  { pattern, glob, ...given }: Input,
-  signal: AbortSignal,
-): Promise<string[]> {
-  const { path, isFolder } = await placeOf(sources, given.path);
-  if (!isFolder) return [path];
-  const words = requiredWords(pattern);
-  const holding = words && ['--files-with-matches', '--ignore-case', ...words.map((word) => `--regexp=${word}`)];
-  const onDisk = await filesUnder(sources, path, signal, [...(holding ?? ['--files']), '--max-filesize=5M']);
-  const unsaved = sources.workspace.documents.unsaved().filter((each) => isInside(path, each));
-  const all = [...new Set([...onDisk, ...unsaved])].sort();
-  return glob ? all.filter(globFilter(sources, path, glob)) : all;
-}
-
-interface Hit {
-  /** Counted from 0 in the joined texts. */
-  line: number;
-  /** Roughly where in the line, for a long one. */
-  column: number;
-}
-
-/** Ripgrep's default engine takes linear time, whatever the pattern. */
-async function hitsIn(
-  sources: Sources,
-  text: string,
-  { pattern, ignore_case }: Input,
-  signal: AbortSignal,
-): Promise<Hit[]> {
-  const hits: Hit[] = [];
-  const how = [ignore_case ? '--ignore-case' : '--case-sensitive', '--text', '--encoding=none'];
-  await runRipgrep(sources.processes, {
-    folder: sources.workspace.folder ?? '.',
-    args: [
-      ...how,
-      '--line-number',
-      '--column',
-      '--max-columns=1',
-      `--max-count=${MOST_MATCHES + 1}`,
-      `--regexp=${pattern}`,
-    ],
-    input: text,
-    signal,
-    separator: '\n',
-    onRecords(records) {
-      for (const record of records) {
-        const [line, column] = record.split(':', 2).map(Number);
-        if (line && column) hits.push({ line: line - 1, column: column - 1 });
-      }
-    },
-  }).catch((error: unknown) => {
-    if (codeOf(error) !== 'search-failed') throw error;
-    const reason = /error: (.+)/.exec(messageOf(error))?.[1] ?? messageOf(error).split('\n')[0];
-    throw new CodalusError('bad-pattern', `That is not a regular expression that grep takes: ${reason}.`);
-  });
-  signal.throwIfAborted();
-  return hits;
-}
 
 function around(line: string, column = 0): string {
   if (line.length <= LONGEST_LINE) return line;
@@ -114,17 +53,18 @@ async function searchViews(
   found: Found,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const texts = views.map(({ text }) => text.replace(/\n$/, ''));
-  const hits = await hitsIn(sources, `${texts.join('\n')}\n`, given, signal);
-  if (hits.length === 0) return true;
-  let start = 0;
-  for (const [index, { path }] of views.entries()) {
-    const lines = texts[index]?.split('\n') ?? [];
-    const own = hits.filter(({ line }) => line >= start && line < start + lines.length);
+  const query = { pattern: given.pattern, ignoreCase: given.ignore_case, most: MOST_MATCHES + 1 };
+  const hits = await matchingLines(sources, views, query, signal);
+  const names = await Promise.all(
+    views.map(({ path }, index) => (hits[index]?.length ? clearName(sources, path) : '')),
+  );
+  for (const [index, { path, text }] of views.entries()) {
+    const own = hits[index] ?? [];
     const kept = own.slice(0, MOST_MATCHES - found.matches);
     if (kept.length > 0) {
-      const columns = new Map(kept.map(({ line, column }) => [line - start, column]));
-      const whole = `${await clearName(sources, path)}\n${excerpt(lines, columns, given.context ?? 0)}`;
+      const lines = withoutFinalBreak(text).split('\n');
+      const columns = new Map(kept.map(({ line, column }) => [line, column]));
+      const whole = `${names[index]}\n${excerpt(lines, columns, given.context ?? 0)}`;
       const room = RESULT_CHARACTERS - found.size;
       found.blocks.push(whole.length > room ? whole.slice(0, Math.max(0, whole.lastIndexOf('\n', room))) : whole);
       found.paths.push(path);
@@ -132,7 +72,17 @@ async function searchViews(
       found.size += whole.length;
     }
     if (kept.length < own.length || found.size > RESULT_CHARACTERS) return false;
-    start += lines.length;
+  }
+  return true;
+}
+
+/** Whether the search got to the end. */
+async function search(sources: Sources, given: Input, found: Found, signal: AbortSignal): Promise<boolean> {
+  const { pattern, ignore_case: ignoreCase, path, glob } = given;
+  // Refuses a bad pattern before any file has a say.
+  await matchingLines(sources, [], { pattern, ignoreCase }, signal);
+  for await (const views of searchedViews(sources, { path, glob, sieve: sieveFor(pattern, ignoreCase) }, signal)) {
+    if (!(await searchViews(sources, views, given, found, signal))) return false;
   }
   return true;
 }
@@ -148,16 +98,12 @@ export function grepTool(sources: Sources): Tool {
       target: [pattern, [path, glob].filter(Boolean).join(' ')].filter(Boolean).join(' in '),
     }),
     async run(given, { signal }) {
-      await hitsIn(sources, '\n', given, signal);
-      const candidates = await candidatesOf(sources, given, signal);
       const found: Found = { blocks: [], paths: [], matches: 0, size: 0 };
-      const deadline = performance.now() + LONGEST_MILLISECONDS;
-      let isWhole = true;
-      for (let at = 0; at < candidates.length && isWhole; at += BATCH_FILES) {
-        const views = await viewsOf(sources, candidates.slice(at, at + BATCH_FILES));
-        isWhole =
-          performance.now() < deadline && (await searchViews(sources, [...views.values()], given, found, signal));
-      }
+      const late = AbortSignal.timeout(LONGEST_SECONDS * 1000);
+      const isWhole = await search(sources, given, found, AbortSignal.any([signal, late])).catch((error: unknown) => {
+        if (late.aborted && !signal.aborted) return false;
+        throw error;
+      });
       const end = isWhole ? [] : ['(The search stopped here. Narrow it with path, glob or a longer pattern.)'];
       const text = await laidOut(sources, [...found.blocks, ...end].join('\n\n') || 'No matches.');
       return {

@@ -2,12 +2,17 @@ import type { Tool, ToolOutput } from '@codalus/chat';
 import { cleared } from '@codalus/gate';
 import { CodalusError, count, displayPath, joinPath } from '@codalus/protocol';
 import { projectFileArguments, relativePathIn, runRipgrep } from '@codalus/workspace/search';
-import { Minimatch } from 'minimatch';
+import { braceExpand, Minimatch } from 'minimatch';
 import * as z from 'zod';
 import { defineTool } from '../define.ts';
 import { admit, nameOf, onlySent, resolvePath, type Sources } from './sources.ts';
 
 const MOST_ENTRIES = 300;
+/** Judging a file costs more than finding it, so `glob` counts no further. */
+const MOST_COUNTED = 1000;
+const MOST_NAMES = 30;
+/** Each one more multiplies the time that a name can take to match. */
+const MOST_STARS = 4;
 
 /** The files under `folder` that git doesn't ignore and that ripgrep names with `args`, sorted. They have yet to be judged. */
 export async function filesUnder(
@@ -46,7 +51,22 @@ export async function placeOf(
 export function globFilter(sources: Sources, folder: string, pattern: string): (path: string) => boolean {
   const relative = displayPath(sources.workspace.folder, pattern).replace(/^\.\//, '');
   const glob = new Minimatch(relative, { dot: true, matchBase: true, nocomment: true, noext: true });
+  if (glob.globParts.flat().some((name) => name.split(/\*+/).length - 1 > MOST_STARS)) {
+    throw new CodalusError('bad-pattern', `A glob can have at most ${MOST_STARS} stars between two slashes.`);
+  }
+  if (folder === sources.workspace.folder) return (path) => glob.match(nameOf(sources, path));
   return (path) => glob.match(nameOf(sources, path)) || glob.match(displayPath(folder, path));
+}
+
+/**
+ * Has ripgrep pass over files whose names alone rule them out for `globFilter`. It is told as a type of file, since a
+ * glob would bring ignored files back.
+ */
+export function nameArguments(pattern: string): string[] {
+  const names = braceExpand(pattern).map((each) => each.slice(each.lastIndexOf('/') + 1));
+  const isPlain = (name: string): boolean => /^[\w.*-]*\w$/.test(name) && !name.includes('**');
+  if (/[!\\]/.test(pattern) || names.length > MOST_NAMES || !names.every(isPlain)) return [];
+  return [...names.map((name) => `--type-add=wanted:${name}`), '--type=wanted'];
 }
 
 /** As many levels as fit. A folder at the last one stands for the files in it. */
@@ -66,11 +86,18 @@ function outline(names: readonly string[]): string[] {
   return shown;
 }
 
-async function listed({ gate }: Sources, entries: readonly string[], files: number): Promise<ToolOutput> {
-  const more = entries.length > MOST_ENTRIES ? [`… and ${entries.length - MOST_ENTRIES} more. Narrow the search.`] : [];
+async function listed(
+  { gate }: Sources,
+  entries: readonly string[],
+  files: number,
+  isWhole = true,
+): Promise<ToolOutput> {
+  const over = isWhole ? '' : 'over ';
+  const more =
+    entries.length > MOST_ENTRIES ? [`… and ${over}${entries.length - MOST_ENTRIES} more. Narrow the search.`] : [];
   const list = [...entries.slice(0, MOST_ENTRIES), ...more].join('\n');
   const { text } = await gate.clear(list || 'No files. Those that are never sent are not listed.');
-  return { text, outcome: count(files, 'file'), details: list ? [{ type: 'text', text }] : [] };
+  return { text, outcome: over + count(files, 'file'), details: list ? [{ type: 'text', text }] : [] };
 }
 
 export function listFilesTool(sources: Sources): Tool {
@@ -102,13 +129,16 @@ export function globTool(sources: Sources): Tool {
     describe: ({ pattern, path }) => ({ target: path ? `${pattern} in ${path}` : pattern }),
     async run(given, { signal }) {
       const { path, isFolder } = await placeOf(sources, given.path);
-      const all = isFolder ? await filesUnder(sources, path, signal) : [path];
-      const files = await onlySent(sources, all.filter(globFilter(sources, path, given.pattern)));
-      return listed(
-        sources,
-        files.map((file) => nameOf(sources, file)),
-        files.length,
-      );
+      const all = isFolder
+        ? await filesUnder(sources, path, signal, ['--files', ...nameArguments(given.pattern)])
+        : [path];
+      const matching = all.filter(globFilter(sources, path, given.pattern));
+      const files: string[] = [];
+      while (matching.length > 0 && files.length <= MOST_COUNTED) {
+        files.push(...(await onlySent(sources, matching.splice(0, MOST_COUNTED + 1))));
+      }
+      const names = files.slice(0, MOST_COUNTED).map((file) => nameOf(sources, file));
+      return listed(sources, names, names.length, files.length <= MOST_COUNTED);
     },
   });
 }
