@@ -47,6 +47,12 @@ test('a page comes back as redacted text, once the user has allowed it', async (
   expect(seen.requests[0]).toBe('https://docs.example/a');
 });
 
+test('a long page reads the same from its own thread', async () => {
+  const body = `<script>${' '.repeat(200_000)}</script><p>Use ${TOKEN} &amp; <a href="/more">go on</a>.</p>`;
+  const { fetchWeb } = await startWith({ 'https://docs.example/': { 'content-type': 'text/html', body } });
+  expect((await fetchWeb('https://docs.example/')).text).toBe('Use [redacted] & go on [https://docs.example/more].');
+});
+
 test('when the user rejects it, not even the name is looked up', async () => {
   const { fetchWeb, seen } = await startWith({}, {}, 'reject');
   expect((await fetchWeb('https://docs.example/')).step.status).toBe('rejected');

@@ -206,6 +206,7 @@ test('lookup_code answers from a real language server, with places alone for a f
     '.codalusignore': 'hidden.ts',
     'hidden.ts': `import { total } from './sum';\n/** private words */\nexport const motto = 'private motto';\ntotal([987654]);\nexport interface Base {\n/** private comment */\nact(): void }\n`,
     'sum.ts': `/** Adds them up. */\nexport function total(all: number[]) {\n  return all.length;\n}\n`,
+    'long.ts': '{ let each; }\n'.repeat(1500),
     'heir.ts': `import type { Base } from './hidden';\nexport class Heir implements Base {\n  act() {}\n}\n`,
     'main.ts': `import { motto } from './hidden';\nimport { total } from './sum';\nconst password = "${PASSWORD}"; const copy = motto;\nfunction main() { return total([1]); }\n`,
   };
@@ -224,4 +225,6 @@ test('lookup_code answers from a real language server, with places alone for a f
   expect(await look('symbols', 'total')).toContain('sum.ts:2:');
   expect(await look('symbols', 'motto')).not.toContain('hidden.ts');
   expect(await look('hover', 'zLm2')).toContain('has no "zLm2"');
+  const late = await use('lookup_code', { ask: 'definition', name: 'each', path: 'long.ts', line: 1200 });
+  expect(late.text).toBe('long.ts:1200: { let each; }');
 }, 60_000);

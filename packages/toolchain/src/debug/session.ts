@@ -91,9 +91,11 @@ export function createSession(options: SessionOptions): Session {
   }
 
   async function stopped(body: DebugProtocol.StoppedEvent['body']): Promise<void> {
-    await readThreads();
+    const listing = readThreads();
+    if (body.threadId === undefined) await listing;
     const { reason, threadId = threads[0]?.id ?? 0 } = body;
-    const frames = await inspection.stack(threadId).catch(() => []);
+    // Side by side, since some debuggers take 40 ms over any answer.
+    const [frames] = await Promise.all([inspection.stack(threadId).catch(() => []), listing]);
     const told = { name: 'Exception', message: body.text ?? body.description ?? '', uncaught: false };
     const read = reason === 'exception' && capabilities.supportsExceptionInfoRequest;
     const exception = read ? await inspection.exception(threadId).catch(() => told) : told;

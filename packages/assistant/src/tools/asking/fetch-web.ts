@@ -1,10 +1,12 @@
+import { once } from 'node:events';
 import { type Approvals, refusedByLevel } from '@codalus/broker';
 import type { Tool, ToolContext, ToolOutput } from '@codalus/chat';
 import { cleared, type Gate } from '@codalus/gate';
 import { CodalusError } from '@codalus/protocol';
-import type { Reply } from '@codalus/system';
+import { type Reply, startWorker } from '@codalus/system';
 import * as z from 'zod';
 import { defineTool } from '../define.ts';
+import type { Page } from './page-text.ts';
 import { getPublic, publicUrl, type Web } from './public-web.ts';
 
 export interface Fetching {
@@ -16,6 +18,7 @@ export interface Fetching {
 const MOST_REDIRECTS = 5;
 const MOST_BYTES = 2 * 1024 * 1024;
 const MOST_CHARACTERS = 30_000;
+const LONGEST_IN_PLACE = 100_000;
 const LONGEST_MILLISECONDS = 30_000;
 const TEXT_TYPE = /^(text\/|application\/([\w.-]+\+)?(json|xml|javascript|yaml|toml)\b)/i;
 
@@ -35,7 +38,18 @@ function decoderFor(type: string): InstanceType<typeof TextDecoder> {
   }
 }
 
-async function textOf(url: URL, { status, headers, body }: Reply): Promise<string> {
+/** A long page gets a thread of its own, so that typing goes on meanwhile, and Stop and the time limit hold. */
+async function convert(page: Page, signal: AbortSignal): Promise<string> {
+  if (page.html.length <= LONGEST_IN_PLACE) return (await import('./page-text.ts')).pageText(page);
+  const worker = startWorker(new URL('./page-text.worker.ts', import.meta.url), { workerData: page });
+  try {
+    return (await once(worker, 'message', { signal }))[0];
+  } finally {
+    void worker.terminate();
+  }
+}
+
+async function textOf(url: URL, { status, headers, body }: Reply, signal: AbortSignal): Promise<string> {
   const type = headers.get('content-type') ?? 'text/plain';
   // What comes over https is unpacked on the way. Over http, no compression is asked for.
   const isPacked = url.protocol === 'http:' && (headers.get('content-encoding') ?? 'identity') !== 'identity';
@@ -52,27 +66,7 @@ async function textOf(url: URL, { status, headers, body }: Reply): Promise<strin
     if (size > MOST_BYTES) break;
   }
   const text = decoderFor(type).decode(Buffer.concat(chunks));
-  if (!/html/i.test(type)) return text;
-  const { convert } = await import('html-to-text');
-  const headings = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((selector) => ({
-    selector,
-    options: { uppercase: false },
-  }));
-  return convert(text, {
-    wordwrap: false,
-    limits: { maxDepth: 100 },
-    selectors: [
-      ...headings,
-      ...['img', 'nav', 'svg', 'template', 'noscript'].map((selector) => ({ selector, format: 'skip' })),
-      { selector: 'a', options: { baseUrl: url.origin, hideLinkHrefIfSameAsText: true } },
-      { selector: 'tr', format: 'block', options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
-      ...['td', 'th'].map((selector) => ({
-        selector,
-        format: 'inlineSurround',
-        options: { prefix: '', suffix: ' | ' },
-      })),
-    ],
-  });
+  return /html/i.test(type) ? convert({ html: text, origin: url.origin }, signal) : text;
 }
 
 /** The page's text, or where it has moved to. */
@@ -80,9 +74,10 @@ async function visit(web: Web, url: URL, stop: AbortSignal): Promise<string | UR
   const done = new AbortController();
   const timer = setTimeout(() => done.abort(), LONGEST_MILLISECONDS);
   try {
-    const response = await getPublic(web, url, AbortSignal.any([stop, done.signal]));
+    const signal = AbortSignal.any([stop, done.signal]);
+    const response = await getPublic(web, url, signal);
     const [status, location] = [response.status, response.headers.get('location')];
-    return location && status >= 300 && status < 400 ? publicUrl(location, url) : await textOf(url, response);
+    return location && status >= 300 && status < 400 ? publicUrl(location, url) : await textOf(url, response, signal);
   } catch (error) {
     throw done.signal.aborted ? new CodalusError('timeout', `${url.host} took more than 30 seconds.`) : error;
   } finally {

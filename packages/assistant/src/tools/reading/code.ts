@@ -32,18 +32,25 @@ export function find(sources: Sources, view: FileView, { name, line }: Pick<Inpu
     'g',
   );
   const { spans } = view.redacted;
-  const hits = [...view.text.matchAll(word)].slice(0, 1000).flatMap(({ index }) => {
-    if (spans.some((span) => span.redactedStart <= index && index < span.redactedEnd)) return [];
-    const before = spans.findLast((span) => span.redactedEnd <= index);
-    const lines = view.original.slice(0, index + (before ? before.end - before.redactedEnd : 0)).split('\n');
-    const start = lines.at(-1) ?? '';
-    return { line: lines.length - 1, character: start.length, inComment: /^\s*(\/\/|\/?\*|# )/.test(start) };
-  });
-  const distance = (hit: (typeof hits)[number]): number =>
-    line ? Math.abs(hit.line + 1 - line) : Number(hit.inComment);
-  const [hit] = hits.sort((one, other) => distance(one) - distance(other));
-  if (!hit) throw new CodalusError('no-symbol', `${nameOf(sources, view.path)} has no "${last}".`);
-  return { path: view.path, position: { line: hit.line, character: hit.character } };
+  const { original } = view;
+  const comment = /[^\S\n]*(\/\/|\/?\*|# )/y;
+  let best: { position: At['position']; distance: number } | undefined;
+  // One pass, which keeps its place among the spans and the lines.
+  let [passed, row, rowStart, rowEnd] = [0, 0, 0, original.indexOf('\n')];
+  for (const { index } of view.text.matchAll(word)) {
+    while ((spans[passed]?.redactedEnd ?? Infinity) <= index) passed++;
+    if ((spans[passed]?.redactedStart ?? Infinity) <= index) continue;
+    const before = spans[passed - 1];
+    const offset = index + (before ? before.end - before.redactedEnd : 0);
+    for (; rowEnd >= 0 && rowEnd < offset; row++) [rowStart, rowEnd] = [rowEnd + 1, original.indexOf('\n', rowEnd + 1)];
+    comment.lastIndex = rowStart;
+    const distance = line ? Math.abs(row + 1 - line) : Number(comment.test(original));
+    if (distance < (best?.distance ?? Infinity))
+      best = { position: { line: row, character: offset - rowStart }, distance };
+    if (distance === 0) break;
+  }
+  if (!best) throw new CodalusError('no-symbol', `${nameOf(sources, view.path)} has no "${last}".`);
+  return { path: view.path, position: best.position };
 }
 
 export async function showPlaces(sources: Sources, places: readonly Place[]): Promise<ToolOutput> {

@@ -79,9 +79,12 @@ export function createFindings({
   const [pushed, pulled] = [shareOf('pushed'), shareOf('pulled')];
   const pushedVersions = new Map<string, number | undefined>();
   const waiters = new Set<() => void>();
+  /** The open files that have been due before. */
+  const scheduled = new Set<string>();
   let due = new Set<TextDocument>();
   let round = new AbortController();
   let timer: NodeJS.Timeout | undefined;
+  let hasAnswered = false;
   let disposed = false;
 
   function record(share: typeof pushed, path: string, all: lsp.Diagnostic[]): void {
@@ -113,6 +116,7 @@ export function createFindings({
     const report = await link.request<lsp.DocumentDiagnosticReport | null>('textDocument/diagnostic', params, {
       signal,
     });
+    hasAnswered = true;
     if (report?.kind === 'full' && texts.sent.get(document) === sent) record(pulled, sent.path, report.items);
   }
 
@@ -131,7 +135,10 @@ export function createFindings({
     round.abort();
     round = new AbortController();
     clearTimeout(timer);
-    timer = setTimeout(checkDue, PAUSE_MILLISECONDS, round.signal).unref();
+    // A file that has just been opened isn't being typed in. A new server gets the pause, to read its settings.
+    const isOpening = changed && hasAnswered && !scheduled.has(changed.path);
+    if (changed) scheduled.add(changed.path);
+    timer = setTimeout(checkDue, isOpening ? 0 : PAUSE_MILLISECONDS, round.signal).unref();
   }
 
   function awaitPush(document: TextDocument, signal?: AbortSignal): Promise<void> {
@@ -160,6 +167,7 @@ export function createFindings({
     current: pull ? check : awaitPush,
     raw: (path) => [...(pushed.raw.get(path) ?? []), ...(pulled.raw.get(path) ?? [])],
     closed(path) {
+      scheduled.delete(path);
       pulled.raw.delete(path);
       pulled.reporter.forget(path);
       if (pull?.interFileDependencies) schedule();
