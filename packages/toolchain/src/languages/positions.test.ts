@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { toTextEdits, withEdits } from './positions.ts';
+import { replacesEvery, toTextEdits, withEdits, wordAt } from './positions.ts';
 
 const edit = (line, character, endLine, endCharacter, newText) => ({
   range: { start: { line, character }, end: { line: endLine, character: endCharacter } },
@@ -21,4 +21,15 @@ test('a formatter that changes line endings adds no lines and removes none', () 
 
 test('overlapping edits are refused', () => {
   expect(() => edited('abcdef', edit(0, 0, 0, 3, ''), edit(0, 2, 0, 4, ''))).toThrow(/overlap/);
+});
+
+test('a rename is beyond doubt only if it replaces each use of the word, exactly', () => {
+  const text = 'größe(größer)\n  größe';
+  const words = [0, 5, 6].map((character) => wordAt(text, { line: 0, character }));
+  expect([...words, wordAt(text, { line: 1, character: 1 })]).toEqual(['größe', 'größe', 'größer', undefined]);
+  const [first, second, shifted] = [edit(0, 0, 0, 5, 'a'), edit(1, 2, 1, 7, 'a'), edit(0, 1, 0, 6, 'a')];
+  expect(replacesEvery('größe', text, [second, first])).toBe(true);
+  for (const edits of [[first], [first, first], [shifted, second], [first, second, shifted]])
+    expect(replacesEvery('größe', text, edits)).toBe(false);
+  expect(replacesEvery(undefined, text, [first])).toBe(false);
 });

@@ -57,3 +57,23 @@ const isBefore = (a: lsp.Position, b: lsp.Position): boolean => (a.line - b.line
 export function overlap(a: lsp.Range, b: lsp.Range): boolean {
   return !isBefore(a.end, b.start) && !isBefore(b.end, a.start);
 }
+
+const WORD = /[\p{L}\p{N}_$]+/gu;
+
+export function wordAt(text: string, position: lsp.Position): string | undefined {
+  const offset = linesOf(text).offsetAt(position);
+  for (const { 0: word, index } of text.matchAll(WORD))
+    if (index + word.length >= offset) return index <= offset ? word : undefined;
+  return undefined;
+}
+
+/** Whether the edits replace each occurrence of this word, and nothing else. */
+export function replacesEvery(word: string | undefined, text: string, edits: readonly lsp.TextEdit[]): boolean {
+  const { rangeOf } = linesOf(text);
+  const keyOf = ({ start, end }: lsp.Range): string => [start.line, start.character, end.line, end.character].join();
+  const found: string[] = [];
+  for (const { 0: each, index } of text.matchAll(WORD))
+    if (each === word) found.push(keyOf(rangeOf(index, index + each.length)));
+  const replaced = new Set(edits.map(({ range }) => keyOf(range)));
+  return found.length === edits.length && found.every((key) => replaced.has(key));
+}

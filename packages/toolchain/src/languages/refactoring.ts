@@ -2,7 +2,7 @@ import { type AppliedEdit, CodalusError, type OfferedAction } from '@codalus/pro
 import type { Workspace } from '@codalus/workspace';
 import type * as lsp from 'vscode-languageserver-protocol';
 import type { Access, Asked, Target } from './access.ts';
-import { overlap } from './positions.ts';
+import { overlap, replacesEvery, wordAt } from './positions.ts';
 import type { TargetPosition } from './queries.ts';
 import type { Pool } from './servers/pool.ts';
 import type { Session } from './servers/session.ts';
@@ -103,6 +103,7 @@ export function createRefactoring(
     async rename({ position, newName, ...target }, signal) {
       const { document, session } = await required(target, 'textDocument/rename', signal);
       const { version } = document.state();
+      const name = wordAt(document.text(), position);
       const params = { textDocument: { uri: uriOf(target.path) }, position, newName };
 
       async function propose(): Promise<{ files: FileEdit[]; asOf: number }> {
@@ -119,9 +120,15 @@ export function createRefactoring(
       const known = new Set([...session.texts.sent.values()].map(({ path }) => path));
       const unopened = [...new Set(first.files.map(({ path }) => path))].filter((path) => !known.has(path));
       if (unopened.length === 0) return edits.apply(first.files, session, first.asOf);
-      // The server read those files itself: perhaps long ago, perhaps counting a BOM. It gets ours, and is asked again.
+      // The server read those files itself: perhaps long ago, perhaps counting a BOM. Where its edits leave a doubt, it
+      // gets our text, and is asked again.
       return holdingAll(workspace, unopened, async (documents) => {
-        const uses = documents.map((other) => pool.use(other));
+        const doubtful = documents.filter((other, index) => {
+          const own = first.files.flatMap((file) => (file.path === unopened[index] ? file.edits : []));
+          return other.state().dirty || !replacesEvery(name, other.text(), own);
+        });
+        if (doubtful.length === 0) return edits.apply(first.files, session, first.asOf);
+        const uses = doubtful.map((other) => pool.use(other));
         try {
           await pool.serversOf(document);
           const { files, asOf } = await propose();
