@@ -5,14 +5,20 @@ import { realpathSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { checkout, startModelServer } from '@codalus/testkit';
 import useRunFolder from '../../packages/testkit/src/run-folder.ts';
-import { timeAgentEdits, timeAgentTerminals, timeSubagents, timeWeb } from './features/agent-tools.ts';
+import { timeAgentEdits, timeAgentTerminals, timeSubagents } from './features/agent-tools.ts';
 import { timeAgent, timeChat } from './features/assistant.ts';
 import { timeAcp, timeCommands, timeMcp } from './features/commands.ts';
+import { timeRemoteServers, timeWeb } from './features/connections.ts';
+import { timeDebuggers } from './features/debuggers.ts';
 import { timeFiles, timeGit, timeTools } from './features/editing.ts';
 import { timeExternalAgent, timeMcpServers, timePlugins } from './features/extending.ts';
-import { timePage } from './features/page.ts';
+import { timeClaudeCode, timeConversations, timeGuarded, timeWriting } from './features/helping.ts';
+import { timeLanguageServers, timeLinters } from './features/languages.ts';
+import { timeDrawing, timePage } from './features/page.ts';
+import { timeProviders } from './features/providers.ts';
 import { timeRemotes } from './features/remotes.ts';
-import { timeBuilds, timeDebugger, timeJobs } from './features/running.ts';
+import { timeRunners } from './features/runners.ts';
+import { timeBuilds, timeJobs, timeProfiler } from './features/running.ts';
 import { subjectOf } from './features/subject.ts';
 import { startTable } from './features/table.ts';
 import { openWindow, userDataFor } from './features/window.ts';
@@ -47,7 +53,10 @@ try {
       terminals: timeAgentTerminals,
       subagents: timeSubagents,
       builds: timeBuilds,
-      debugger: timeDebugger,
+      profiler: timeProfiler,
+      writing: timeWriting,
+      conversations: timeConversations,
+      guarded: timeGuarded,
       servers: timeMcpServers,
       plugins: timePlugins,
       external: timeExternalAgent,
@@ -55,13 +64,27 @@ try {
     for (const [name, part] of Object.entries(parts))
       if (wants(name))
         await part(startTable(`The window's socket: ${name}`, window.watchBlocks), subject, window, model);
-    if (wants('page')) await timePage(subject, window, () => timeMcp(startTable('codalus mcp'), subject, line));
+    if (wants('page'))
+      await timePage(subject, window, async () => {
+        await timeMcp(startTable('codalus mcp'), subject, line);
+        await timeClaudeCode(startTable("Claude Code's IDE server", window.watchBlocks), subject, window);
+      });
   } finally {
     await window.stop();
   }
-  if (wants('remotes')) await timeRemotes(subject, line);
-  if (wants('jobs')) await timeJobs(line);
-  if (wants('web')) await timeWeb(startTable('fetch_web, in this process, with no network'), subject, model);
+  const withOwnWindows = {
+    remotes: timeRemotes,
+    jobs: timeJobs,
+    drawing: timeDrawing,
+    web: timeWeb,
+    'remote-servers': timeRemoteServers,
+    providers: timeProviders,
+    languages: timeLanguageServers,
+    linters: timeLinters,
+    debuggers: timeDebuggers,
+    runners: timeRunners,
+  };
+  for (const [name, part] of Object.entries(withOwnWindows)) if (wants(name)) await part(line, subject);
   if (wants('commands')) await timeCommands(startTable('Whole commands'), subject, line);
   if (wants('acp')) await timeAcp(startTable('codalus acp'), subject, line);
 } finally {

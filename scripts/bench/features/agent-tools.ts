@@ -1,15 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { askingTools } from '@codalus/assistant';
-import type { Reply } from '@codalus/system';
-import { call, calls, type ModelServer, startHost } from '@codalus/testkit';
-import { approvalsPart } from '../../../packages/host/src/parts/approvals.ts';
-import { gatePart } from '../../../packages/host/src/parts/gate.ts';
-import { toolsPart } from '../../../packages/host/src/parts/tools.ts';
+import { call, calls, type ModelServer } from '@codalus/testkit';
 import { FLOOD } from './editing.ts';
 import type { Subject } from './subject.ts';
 import type { Time } from './table.ts';
 import { ask, toolTimer } from './turns.ts';
-import { agreeToAll, userDataFor, type Window } from './window.ts';
+import type { Window } from './window.ts';
 
 export async function timeAgentEdits(
   time: Time,
@@ -67,38 +61,5 @@ export async function timeSubagents(time: Time, subject: Subject, { host }: Wind
     model.reply(calls(...names.map((name) => call('spawn_subagent', { name, prompt: 'Read it.' }))), ...reads);
     await time(`${count} at once, with ${count} reads`, () => ask(host, [], true, 'Use subagents.'));
   }
-}
-
-/** The tool refuses local addresses, so it gets a web that is made up: no name is resolved, and nothing connects. */
-export async function timeWeb(time: Time, { path, small, large }: Subject, model: ModelServer): Promise<void> {
-  const { host, context, dispose } = await startHost({ userDataDir: userDataFor(model) });
-  agreeToAll(host);
-  let page = '';
-  async function request(): Promise<Reply> {
-    const response = new Response(page, { headers: { 'content-type': 'text/html' } });
-    return Object.assign(response, { discard() {} }) as Reply;
-  }
-  const web = { resolve: async () => [], network: { request } };
-  const [gate, approvals] = [await context.use(gatePart), await context.use(approvalsPart)];
-  const { builtIn } = await context.use(toolsPart);
-  for (const tool of askingTools({ gate, approvals, web }))
-    builtIn[builtIn.findIndex(({ name }) => name === tool.name)] = tool;
-  for (const [name, file, times] of [
-    ['first', small, 1],
-    ['small', small, 1],
-    ['large', large, 100],
-  ] as const) {
-    const lines = readFileSync(path(file), 'utf8').replaceAll('<', '&lt;').split('\n');
-    page = lines
-      .map((line, index) => `<p><a href="/${index}">${index}</a> ${line}</p>`)
-      .join('')
-      .repeat(times)
-      .slice(0, 2e6);
-    await toolTimer(
-      time,
-      host,
-      model,
-    )(`${name}, ${page.length} characters`, call('fetch_web', { url: 'https://docs.example/' }));
-  }
-  await dispose();
+  await toolTimer(time, host, model)('task', call('task', { prompt: 'Read it.' }));
 }

@@ -3,7 +3,15 @@ import { once } from 'node:events';
 import { Readable, Writable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import * as acp from '@agentclientprotocol/sdk';
-import { call, calls, cleanEnvironment, type ModelServer, runCodalus } from '@codalus/testkit';
+import {
+  call,
+  calls,
+  cleanEnvironment,
+  type ModelServer,
+  runCodalus,
+  scriptedAgent,
+  writeFiles,
+} from '@codalus/testkit';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import type { Subject } from './subject.ts';
@@ -37,9 +45,14 @@ export async function timeCommands(time: Time, subject: Subject, line: CommandLi
   await time('ask, large', codalus('ask', '--file', large, 'Why?'), node);
   model.reply(calls(call('read_file', { path: small })), calls(call('run_command', { command: 'true' })));
   await time('ask --agent: a read and a command', codalus('ask', '--agent', '--approve', 'commands', 'Go on.'), node);
+  const settings = { 'ai.agents': { scripted: scriptedAgent({}).entry } };
+  writeFiles(userDataDir, {
+    'settings.json': JSON.stringify({ ...model.settings('openai'), 'ai.localServers': [], ...settings }),
+  });
+  await time('ask --with, a scripted agent', codalus('ask', '--with', 'scripted', 'Go on.'), node);
 }
 
-type McpCall = [tool: string, input?: Record<string, unknown>];
+export type McpCall = [tool: string, input?: Record<string, unknown>];
 
 /** Needs a window on the folder. */
 export async function timeMcpCalls(

@@ -1,26 +1,19 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import type {
-  Breakpoint,
-  BuildState,
-  DebugAction,
-  DebugState,
-  DebugVariable,
-  HostClient,
-  TestRunState,
-} from '@codalus/protocol';
+import type { BuildState, HostClient, TestRunState } from '@codalus/protocol';
 import { call, type Files, scratchFolder, writeFiles } from '@codalus/testkit';
-import { type CommandLine, timeMcpCalls } from './commands.ts';
+import { type CommandLine, type McpCall, timeMcpCalls } from './commands.ts';
 import { FLOOD } from './editing.ts';
+import { repeated } from './programs.ts';
 import type { Subject } from './subject.ts';
-import { startTable, type Time } from './table.ts';
-import { toolTimer } from './turns.ts';
-import { openWindow, until, userDataFor, type Window } from './window.ts';
+import type { Time } from './table.ts';
+import { ask, toolTimer } from './turns.ts';
+import { inWindow, until, type Window } from './window.ts';
 
-const testsOf = (count: number): string =>
-  `import { test } from 'node:test';\n${Array.from({ length: count }, (_, n) => `test('case ${n}', () => {});\n`).join('')}`;
+export const testsOf = (count: number, header = "import { test } from 'node:test';\n"): string =>
+  header + repeated(count, (n) => `test('case ${n}', () => {});\n`);
 
 /** What is built and run is always this project, and never the subject's own code. */
-const PROJECT: Files = {
+export const PROJECT: Files = {
   'package.json': JSON.stringify({
     name: 'timing-project',
     scripts: { build: 'sh build.sh', small: 'true', flood: FLOOD, test: 'node --test' },
@@ -43,13 +36,22 @@ function addProject(subject: Subject): string {
   return folder;
 }
 
-async function succeed(host: HostClient, start: () => Promise<void>): Promise<void> {
+export async function succeed(host: HostClient, start: () => Promise<void>): Promise<void> {
   const state = await until<BuildState>(
     (on) => host.solution.on('stateChanged', on),
     ({ outcome }) => outcome !== 'running',
     start,
   );
   if (state.outcome !== 'succeeded') throw new Error(JSON.stringify(state));
+}
+
+export async function pass(host: HostClient, count: number, ids?: string[]): Promise<void> {
+  const run = await until<TestRunState>(
+    (on) => host.tests.on('runChanged', on),
+    ({ outcome }) => outcome !== 'running',
+    () => host.tests.run({ ids }),
+  );
+  if (run.passed !== count) throw new Error(JSON.stringify(run));
 }
 
 export async function timeBuilds(time: Time, subject: Subject, { host }: Window): Promise<void> {
@@ -70,80 +72,37 @@ export async function timeBuilds(time: Time, subject: Subject, { host }: Window)
   ] as const) {
     const file = `${folder}/${name}.test.mjs`;
     const id = items.find(({ kind, path }) => kind === 'file' && path === file)?.id ?? '';
-    async function runTests(): Promise<void> {
-      const run = await until<TestRunState>(
-        (on) => host.tests.on('runChanged', on),
-        ({ outcome }) => outcome !== 'running',
-        () => host.tests.run({ ids: [id] }),
-      );
-      if (run.passed !== count) throw new Error(JSON.stringify(run));
-    }
-    await time(`test run of ${count}`, runTests, () => subject.run(process.execPath, '--test', file));
+    await time(
+      `test run of ${count}`,
+      () => pass(host, count, [id]),
+      () => subject.run(process.execPath, '--test', file),
+    );
   }
   await succeed(host, () => host.solution.runScript({ project, script: 'small' }));
   subject.reset();
 }
 
-export async function timeDebugger(time: Time, subject: Subject, { host }: Window): Promise<void> {
+export async function timeProfiler(time: Time, subject: Subject, { host }: Window): Promise<void> {
   const file = `${addProject(subject)}/main.js`;
-  let state: DebugState | undefined;
-  async function toNextStop(start: () => Promise<void>): Promise<void> {
-    const isNew = ({ status, stop }: DebugState): unknown =>
-      status === 'ended' || (stop && stop.id !== state?.stop?.id);
-    state = await until((on) => host.debug.on('stateChanged', on), isNew, start);
-  }
-  const frame = (): { frameId: number } => ({ frameId: state?.stop?.frames[0]?.id ?? -1 });
-  async function expand({ children }: Partial<DebugVariable> = {}): Promise<DebugVariable[]> {
-    if (!children) throw new Error('There is nothing to expand.');
-    return host.debug.variables(children);
-  }
-  const locals = async (): Promise<unknown> => expand((await host.debug.scopes(frame()))[0]);
-  const watch = async (expression: string): Promise<DebugVariable[]> =>
-    expand(await host.debug.evaluate({ ...frame(), expression, context: 'watch' }));
-  const at = (line: number): Breakpoint[] => [{ id: `${line}`, path: file, line }];
-  const go = (action: DebugAction): Promise<void> => toNextStop(() => host.debug.control({ action }));
-
+  let path = '';
   await time(
-    'start, to a breakpoint',
-    () => toNextStop(() => host.debug.start({ target: { file }, breakpoints: at(1) })),
-    () => subject.run(process.execPath, '-e', '0'),
+    'record a program',
+    async () => ({ path = '' } = await host.profiles.record({ target: { file } })),
+    () => subject.run(process.execPath, '--cpu-prof', `--cpu-prof-dir=${scratchFolder()}`, file),
   );
-  await time('locals, small', locals);
-  await host.debug.setBreakpoints({ breakpoints: at(3) });
-  await go('continue');
-  await time('20 steps', async () => {
-    for (let step = 0; step < 20; step++) await go('next');
-  });
-  await time('a step, and locals that hold large objects', async () => {
-    await go('next');
-    for (const scope of await host.debug.scopes(frame())) if (!scope.expensive) await expand(scope);
-  });
-  await time('an array of 1,000,000, down to its elements', async () => {
-    let level = await watch('list');
-    while (level[0]?.name.startsWith('[')) level = await expand(level[0]);
-  });
-  await time('an object with 100,000 keys', () => watch('table'));
-  await time(
-    'run on, printing 100,000 lines',
-    () => go('continue'),
-    () => subject.run(process.execPath, file),
-  );
-  await host.debug.stop();
+  await time('read its profile', () => host.profiles.read({ path }));
+  await time('summarize it', () => ask(host, [{ kind: 'subject', subject: 'profile', id: path }], false));
   subject.reset();
 }
 
 /** These build and test a whole folder, so they get a window on the project alone. */
 export async function timeJobs(line: CommandLine): Promise<void> {
-  const [folder, userDataDir] = [scratchFolder(PROJECT), userDataFor(line.model)];
-  const { host, watchBlocks, stop } = await openWindow({ folder }, userDataDir, line.program);
-  try {
-    await host.window.start();
-    const time = startTable('Building for an agent: 5,000 warnings, 2,001 tests', watchBlocks);
-    const use = toolTimer(time, host, line.model);
+  const folder = scratchFolder(PROJECT);
+  await inWindow('Building for an agent: 5,000 warnings, 2,001 tests', line, { folder }, async (time, window) => {
+    const use = toolTimer(time, window.host, line.model);
     await use('build', call('build'));
     await use('run_tests', call('run_tests'));
-    await timeMcpCalls(time, folder, { ...line, userDataDir }, [['build'], ['get_diagnostics'], ['get_build_output']]);
-  } finally {
-    await stop();
-  }
+    const calls: McpCall[] = [['build'], ['get_diagnostics'], ['get_build_output']];
+    await timeMcpCalls(time, folder, { ...line, userDataDir: window.userDataDir }, calls);
+  });
 }

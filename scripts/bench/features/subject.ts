@@ -6,6 +6,8 @@ import { cleanEnvironment, scratchFolder, writeFiles } from '@codalus/testkit';
 export interface Subject {
   folder: string;
   files: string[];
+  /** The files of up to 5 MB that aren't empty, the smallest first. */
+  bySize: string[];
   /** The source file of median size. */
   small: string;
   /** The largest source file that the agent may read. */
@@ -64,6 +66,7 @@ export function subjectOf(given: string, isDisposable: boolean): Subject {
   return {
     folder,
     files,
+    bySize,
     small,
     large,
     markdown: bySize.findLast((name) => name.endsWith('.md')),

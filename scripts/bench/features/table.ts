@@ -1,7 +1,7 @@
 import { messageOf } from '@codalus/protocol';
 
-/** Times one action and prints its row. `floor` does the same work with no Codalus. */
-export type Time = (name: string, action: () => Promise<unknown>, floor?: () => unknown) => Promise<void>;
+/** Times one action and prints its row. `floor` does the same work with no Codalus, or says how long that took. */
+export type Time = (name: string, action: () => Promise<unknown>, floor?: (() => unknown) | number) => Promise<void>;
 
 /** Starts watching something that can be blocked. The result ends that, and gives the longest block and the CPU time. */
 export type WatchBlocks = () => Promise<() => Promise<{ blocked: number; cpu?: number }>>;
@@ -23,12 +23,23 @@ export function startTable(title: string, watchBlocks?: WatchBlocks): Time {
       const elapsed = await timed(action).finally(async () => {
         seen = { ...(await longestBlock?.()) };
       });
-      console.log(
-        `${name.padEnd(52)}${cell(elapsed)}${cell(floor && (await timed(floor)))}${cell(seen.blocked)}${cell(seen.cpu)}`,
-      );
+      const least = typeof floor === 'function' ? await timed(floor) : floor;
+      console.log(`${name.padEnd(52)}${cell(elapsed)}${cell(least)}${cell(seen.blocked)}${cell(seen.cpu)}`);
     } catch (error) {
       console.log(`${name.padEnd(52)}  FAILED: ${messageOf(error).slice(0, 300)}`);
       process.exitCode = 1;
     }
   };
+}
+
+/** Runs steps with no Codalus. The result gives each of their times as the floor of the row with the same name. */
+export async function floorsOf(steps: (time: Time) => Promise<void>): Promise<(time: Time) => Time> {
+  const floors = new Map<string, number>();
+  await steps((name, action) =>
+    timed(action).then(
+      (elapsed) => void floors.set(name, elapsed),
+      (error) => console.log(`No floor for "${name}": ${messageOf(error).slice(0, 300)}`),
+    ),
+  );
+  return (time) => (name, action) => time(name, action, floors.get(name));
 }

@@ -11,13 +11,15 @@ import {
 } from '@codalus/protocol';
 import { type ModelServer, scratchFolder, scratchUserData, serveCodalus } from '@codalus/testkit';
 import { WebSocket } from 'ws';
+import type { CommandLine } from './commands.ts';
 import type { Subject } from './subject.ts';
-import type { WatchBlocks } from './table.ts';
+import { startTable, type Time, type WatchBlocks } from './table.ts';
 
 /** A `codalus serve`, and the socket that its page would have. */
 export interface Window {
   url: string;
   userDataDir: string;
+  home: string;
   host: HostClient;
   watchBlocks: WatchBlocks;
   stop(): Promise<unknown>;
@@ -32,17 +34,18 @@ function cpuOf(pid: number | undefined): number | undefined {
   return fields.slice(11, 15).reduce((sum, ticks) => sum + 10 * Number(ticks), 0);
 }
 
-export function userDataFor(model: ModelServer): string {
+export function userDataFor(model: ModelServer, settings: object = {}): string {
   return scratchUserData({
     ...model.settings('openai'),
     'ai.localServers': [],
     'ai.chat.autoTitles': false,
     'ai.mcpServer.enabled': true,
+    ...settings,
   });
 }
 
 /** Allows every request, and applies every change. */
-export function agreeToAll(host: HostClient): void {
+function agreeToAll(host: HostClient): void {
   host.approvals.on(
     'changed',
     (asked) => asked && host.approvals.answer({ id: asked.id, answer: { choice: 'allow' } }),
@@ -54,12 +57,12 @@ export async function openWindow(
   { folder }: Pick<Subject, 'folder'>,
   userDataDir: string,
   program?: string[],
-  trust = ['--trust'],
+  { trust = ['--trust'], env }: { trust?: string[]; env?: Record<string, string> } = {},
 ): Promise<Window> {
-  const env = { HOME: scratchFolder({ '.gitconfig': '[gc]\nauto = 0\n' }) };
+  const home = scratchFolder({ '.gitconfig': '[gc]\nauto = 0\n' });
   const { url, stop, child } = await serveCodalus([...trust, '--user-data-dir', userDataDir, folder], {
     program,
-    env,
+    env: { ...env, HOME: home },
   });
   const socket = new WebSocket(url.replace(/^http(.*)\/\?/, 'ws$1/rpc?'), { maxPayload: 0 });
   const [messages, closed] = [createEmitter<HostMessage>(), createEmitter()];
@@ -89,7 +92,23 @@ export async function openWindow(
     };
   }
 
-  return { url, userDataDir, host, watchBlocks, stop: () => stop() };
+  return { url, userDataDir, home, host, watchBlocks, stop: () => stop() };
+}
+
+/** Gives `work` a window of its own, and a table for it. */
+export async function inWindow(
+  title: string,
+  { program, model }: CommandLine,
+  { folder, settings, env }: { folder: string; settings?: object; env?: Record<string, string> },
+  work: (time: Time, window: Window) => Promise<void>,
+): Promise<void> {
+  const window = await openWindow({ folder }, userDataFor(model, settings), program, { env });
+  try {
+    await window.host.window.start();
+    await work(startTable(title, window.watchBlocks), window);
+  } finally {
+    await window.stop();
+  }
 }
 
 /** Calls `start`, and waits for the first event from then on that `isLast`. */

@@ -1,0 +1,140 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer, type Server } from 'node:http';
+import { createServer as createSecureServer, get } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { json, text } from 'node:stream/consumers';
+import { call, scratchFolder, startProxy } from '@codalus/testkit';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import type { CommandLine } from './commands.ts';
+import { isInstalled, shellIn } from './programs.ts';
+import type { Subject } from './subject.ts';
+import { ask, toolTimer } from './turns.ts';
+import { inWindow } from './window.ts';
+
+async function listening(server: Server, work: (port: number) => Promise<void>): Promise<void> {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await work((server.address() as AddressInfo).port).finally(() => server.close().closeAllConnections());
+}
+
+const filled = (sample: string, length: number): string => ''.padEnd(length, sample);
+
+/** The tool refuses local addresses. So its page is behind a proxy, as at a company, and that leads to loopback. */
+export async function timeWeb(line: CommandLine, { path, large }: Subject): Promise<void> {
+  if (!isInstalled('fetch_web', 'openssl version')) return;
+  const keys = scratchFolder();
+  const names = '-subj /CN=docs.example -addext subjectAltName=DNS:docs.example,IP:127.0.0.1';
+  shellIn(keys)(`openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out root ${names}`);
+  const [key, cert] = [readFileSync(`${keys}/key`), readFileSync(`${keys}/root`)];
+  const source = readFileSync(path(large), 'utf8');
+  const lines = source.replaceAll('<', '&lt;').split('\n');
+  const html = lines.map((each, index) => `<p><a href="/${index}">${index}</a> ${each}</p>`).join('');
+  const server = createSecureServer({ key, cert }, ({ url = '' }, response) => {
+    const [, type, length] = url.split('/');
+    response.setHeader('content-type', `text/${type}`).end(filled(type === 'html' ? html : source, Number(length)));
+  });
+  await listening(server, async (port) => {
+    const proxy = await startProxy(port);
+    // With no attempts, glibc asks no name server about the made-up name.
+    const env = { ...proxy.env, SSL_CERT_FILE: `${keys}/root`, RES_OPTIONS: 'attempts:0' };
+    await inWindow('fetch_web, over TLS', line, { folder: scratchFolder(), env }, async (time, { host }) => {
+      const use = toolTimer(time, host, line.model);
+      await use('a turn with another tool', call('list_files'));
+      for (const page of ['html/20000', 'html/20001', 'html/2000000', 'html/20000000', 'plain/2000000']) {
+        const straight = async (): Promise<string> =>
+          text((await once(get(`https://127.0.0.1:${port}/${page}`, { ca: cert }), 'response'))[0]);
+        await use(`${page} characters`, call('fetch_web', { url: `https://docs.example/${page}` }), straight);
+      }
+    }).finally(proxy.close);
+  });
+}
+
+/** Speaks Streamable HTTP at `/http`, and the older SSE at `/sse`. */
+function mcpServer(sample: string): Server {
+  const properties = { length: { type: 'number', description: 'How many characters to read.' } };
+  const tools = Array.from({ length: 500 }, (_, n) => ({
+    name: `read${n}`,
+    description: `${'Reads a file, and returns it. '.repeat(8)}${n}`,
+    inputSchema: { type: 'object', properties },
+  }));
+  type Params = { protocolVersion: string; uri: string; arguments: { length: number } };
+  const answers: Record<string, (params: Params) => object> = {
+    initialize: ({ protocolVersion }) => ({
+      protocolVersion,
+      capabilities: { tools: {}, resources: {}, prompts: {} },
+      serverInfo: { name: 'timing', version: '1' },
+    }),
+    'tools/list': () => ({ tools }),
+    'tools/call': (params) => ({ content: [{ type: 'text', text: filled(sample, params.arguments.length) }] }),
+    'resources/list': () => ({ resources: tools.map(({ name }) => ({ name, uri: `note:${name}` })) }),
+    'resources/templates/list': () => ({ resourceTemplates: [] }),
+    'resources/read': ({ uri }) => ({ contents: [{ uri, text: filled(sample, 2e6) }] }),
+    'prompts/list': () => ({ prompts: tools.map(({ name }) => ({ name })) }),
+    'prompts/get': () => ({ messages: [{ role: 'user', content: { type: 'text', text: filled(sample, 2e4) } }] }),
+  };
+  const streams: NodeJS.WritableStream[] = [];
+  return createServer(async (request, response) => {
+    const [, transport, session] = request.url?.split('/') ?? [];
+    response.setHeader('content-type', 'text/event-stream');
+    if (request.method === 'GET' && transport === 'sse')
+      return response.write(`event: endpoint\ndata: /sse/${streams.push(response) - 1}\n\n`);
+    if (request.method !== 'POST') return response.writeHead(405).end();
+    const { id, method, params } = (await json(request)) as { id?: number; method: string; params: Params };
+    if (id === undefined) return response.writeHead(202).end();
+    const event = `data: ${JSON.stringify({ jsonrpc: '2.0', id, result: answers[method]?.(params) })}\n\n`;
+    if (transport === 'http') return response.end(event);
+    streams[Number(session)]?.write(event);
+    return response.writeHead(202).end();
+  });
+}
+
+/** The floor is the protocol's own client. */
+export async function timeRemoteServers(line: CommandLine, { path, large }: Subject): Promise<void> {
+  const transports = { http: StreamableHTTPClientTransport, sse: SSEClientTransport };
+  await listening(mcpServer(readFileSync(path(large), 'utf8')), async (port) => {
+    for (const type of ['http', 'sse'] as const) {
+      const url = `http://127.0.0.1:${port}/${type}`;
+      const client = new Client({ name: 'bench', version: '1' });
+      const settings = { 'ai.mcp.servers': { far: { type, url } } };
+      await inWindow(
+        `An MCP server over ${type}`,
+        line,
+        { folder: scratchFolder(), settings },
+        async (time, { host }) => {
+          await time(
+            'connect, and list 500 tools',
+            () => host.mcp.test({ server: 'far' }),
+            () => client.connect(new transports[type](new URL(url))).then(() => client.listTools()),
+          );
+          for (const length of [10, 11, 2e6, 8e6]) {
+            const straight = (): Promise<unknown> => client.callTool({ name: 'read0', arguments: { length } });
+            await toolTimer(time, host, line.model)(
+              `a turn with ${length} characters`,
+              call('far__read0', { length }),
+              straight,
+            );
+          }
+          await time(
+            'list 500 resources',
+            () => host.attachments.resources(),
+            () => client.listResources(),
+          );
+          const resource = { server: 'far', uri: 'note:read0' };
+          await time(
+            'a question with one of 2,000,000 characters',
+            () => ask(host, [{ kind: 'resource', ...resource }], false),
+            () => client.readResource(resource),
+          );
+          await time(
+            'list 500 prompts',
+            () => host.mcp.prompts(),
+            () => client.listPrompts(),
+          );
+          await time('get one', () => host.mcp.prompt({ server: 'far', name: 'read0', arguments: {} }));
+        },
+      ).finally(() => client.close());
+    }
+  });
+}

@@ -1,0 +1,86 @@
+import { call, type Files } from '@codalus/testkit';
+import { DOTNET_PROJECT } from '../../../packages/host/src/services/tests-dotnet.fixture.ts';
+import type { CommandLine } from './commands.ts';
+import { isInstalled, projectWith, repeated, shellIn, TOOLCHAINS } from './programs.ts';
+import { pass, succeed, testsOf } from './running.ts';
+import { toolTimer } from './turns.ts';
+import { inWindow } from './window.ts';
+
+interface Runner {
+  test: string;
+  build?: string;
+  files(tests: number): Files;
+}
+
+const RUNNERS: Record<string, Runner> = {
+  vitest: {
+    test: 'vitest run',
+    files: (tests) => ({ 'package.json': '{}', 'a.test.js': testsOf(tests, "import { test } from 'vitest';\n") }),
+  },
+  jest: {
+    test: 'jest',
+    files: (tests) => ({ 'package.json': '{"scripts": {"test": "jest"}}', 'a.test.js': testsOf(tests, '') }),
+  },
+  pytest: {
+    test: 'python3 -m pytest',
+    build: 'python3 -m compileall -f .',
+    files: (tests) => ({
+      'pyproject.toml': '[project]\nname = "timing"\n',
+      'test_a.py': repeated(tests, (n) => `def test_${n}():\n    pass\n`),
+    }),
+  },
+  go: {
+    test: 'go test -count=1 -v ./...',
+    build: 'go build ./...',
+    files: (tests) => ({
+      'go.mod': 'module timing\ngo 1.21\n',
+      'a.go': 'package timing\n',
+      'a_test.go': `package timing\nimport "testing"\n${repeated(tests, (n) => `func TestCase${n}(t *testing.T) {}\n`)}`,
+    }),
+  },
+  cargo: {
+    test: 'cargo test',
+    build: 'cargo build',
+    files: (tests) => ({
+      '.gitignore': 'target\n',
+      'Cargo.toml': '[package]\nname = "timing"\nversion = "0.1.0"\nedition = "2021"\n',
+      'src/lib.rs': repeated(tests, (n) => `#[test]\nfn case_${n}() {}\n`),
+    }),
+  },
+  dotnet: {
+    test: 'dotnet test Shop',
+    build: 'dotnet build Shop',
+    files: (tests) => ({
+      ...DOTNET_PROJECT,
+      'Shop/CartTests.cs': `public class CartTests {\n${repeated(tests, (n) => `[Fact] public void Case${n}() {}\n`)}}`,
+    }),
+  },
+};
+
+/** Each command has run once before it is timed, so that neither side pays for compiling. */
+export async function timeRunners(line: CommandLine): Promise<void> {
+  for (const [name, { test, build, files }] of Object.entries(RUNNERS)) {
+    if (!isInstalled(name, `${name} ${name === 'go' ? '' : '--'}version`)) continue;
+    for (const count of [1, 2000]) {
+      const folder = projectWith(name, files(count));
+      await inWindow(`${name}, ${count} tests`, line, { folder, env: TOOLCHAINS }, async (time, { host, home }) => {
+        const run = shellIn(folder, home);
+        await time('list them', () => host.tests.list());
+        run(test);
+        await pass(host, count);
+        await time(
+          'run them',
+          () => pass(host, count),
+          () => run(test),
+        );
+        if (!build || count === 1) return;
+        const builds = (): Promise<void> => succeed(host, () => host.solution.build({}));
+        await builds();
+        await time('build', builds, () => run(build));
+        const use = toolTimer(time, host, line.model);
+        await use("run_tests, with the sandbox's empty caches", call('run_tests'));
+        await use('run_tests, again', call('run_tests'));
+      });
+    }
+  }
+}
