@@ -67,6 +67,7 @@ export function createSession(options: SessionOptions): Session {
   /** The latest last. */
   let stops: DebugStop[] = [];
   let allStopped = false;
+  let announcesThreads = false;
   let filters = options.filters;
   let onInitialized = (): void => {};
 
@@ -91,11 +92,11 @@ export function createSession(options: SessionOptions): Session {
   }
 
   async function stopped(body: DebugProtocol.StoppedEvent['body']): Promise<void> {
-    const listing = readThreads();
-    if (body.threadId === undefined) await listing;
+    // Some debuggers take 40 ms over any answer, which a step shouldn't wait for without need.
+    const areKnown = announcesThreads && body.reason === 'step' && threads.some(({ id }) => id === body.threadId);
+    if (!areKnown) await readThreads();
     const { reason, threadId = threads[0]?.id ?? 0 } = body;
-    // Side by side, since some debuggers take 40 ms over any answer.
-    const [frames] = await Promise.all([inspection.stack(threadId).catch(() => []), listing]);
+    const frames = await inspection.stack(threadId).catch(() => []);
     const told = { name: 'Exception', message: body.text ?? body.description ?? '', uncaught: false };
     const read = reason === 'exception' && capabilities.supportsExceptionInfoRequest;
     const exception = read ? await inspection.exception(threadId).catch(() => told) : told;
@@ -106,6 +107,7 @@ export function createSession(options: SessionOptions): Session {
   }
 
   function threadChanged({ reason, threadId }: DebugProtocol.ThreadEvent['body']): Promise<void> | void {
+    announcesThreads = true;
     if (reason === 'started') return readThreads().then(publish);
     threads = threads.filter(({ id }) => id !== threadId);
     resumed(threadId, false);
