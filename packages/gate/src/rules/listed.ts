@@ -17,8 +17,10 @@ export function listedRuleFiles(files: RuleFiles, entriesOf: EntriesOf): RuleFil
   const dotNamesIn = once(async (folder) =>
     (await entriesOf(folder))?.filter(({ name }) => name[0] === '.').map(({ name }) => folded(name)),
   );
-  const lacks = async (folder: string, name: string): Promise<boolean> =>
-    name[0] === '.' && (await dotNamesIn(folder))?.includes(folded(name)) === false;
+  async function lacks(folder: string, name: string): Promise<boolean> {
+    const names = name[0] === '.' ? await dotNamesIn(folder) : undefined;
+    return names !== undefined && (names.length === 0 || !names.includes(folded(name)));
+  }
 
   return {
     ...files,

@@ -68,6 +68,16 @@ export function closedBy(settings: AiRules, root: string): NeverSent | undefined
   return never('folder-off', `AI is turned off by "ai.enabled": false in ${displayPath(root, settings.path)}`);
 }
 
+/** Computes one value for each object. */
+function derived<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const values = new WeakMap<Key, Value>();
+  return (key) => {
+    const value = values.get(key) ?? compute(key);
+    values.set(key, value);
+    return value;
+  };
+}
+
 export async function createSurvey({ root, files, read, combine, user, ...options }: SurveyOptions): Promise<Survey> {
   const folders = new Map<string, Promise<FolderRules>>();
 
@@ -128,8 +138,12 @@ export async function createSurvey({ root, files, read, combine, user, ...option
       // Listing every folder would cost more than all the rest.
       folder === root ? misnamedIn(folder) : undefined,
     ]);
+    const closed = inherited?.closed ?? closedBy({ ...settings, problem: settings.problem ?? misnamed }, root);
+    const ownCount = settings.exclude.lines.length + codalusignore.length + cursorignore.length + gitignore.length;
+    // Most folders add nothing, and so share what is derived from the rules above them.
+    if (inherited && closed === inherited.closed && folder !== root && !gitFolder && ownCount === 0) return inherited;
     const rules: FolderRules = {
-      closed: inherited?.closed ?? closedBy({ ...settings, problem: settings.problem ?? misnamed }, root),
+      closed,
       sources: [...(inherited?.sources ?? [])],
       gitFolders: inherited?.gitFolders ?? [],
       ignoreCase: inherited?.ignoreCase ?? options.ignoreCase,
@@ -153,19 +167,19 @@ export async function createSurvey({ root, files, read, combine, user, ...option
   const userSources = fromSetting(userSettings.exclude, root, 'ai.exclude in your settings', ignoreCase);
   const [allow] = fromSetting(userSettings.allow, root, 'ai.allow', ignoreCase);
 
-  const digests = new WeakMap<Source, string>();
+  const digestOf = derived((each: Source) => createHash('sha1').update(JSON.stringify(each)).digest('base64'));
 
-  function digestOf(each: Source): string {
-    const digest = digests.get(each) ?? createHash('sha1').update(JSON.stringify(each)).digest('base64');
-    digests.set(each, digest);
-    return digest;
-  }
-
-  async function stamp(folder: string): Promise<string> {
-    const { closed, gitFolders, sources } = await rulesIn(folder);
+  const stampOf = derived(({ closed, gitFolders, sources }: FolderRules) => {
     const digested = [userSources, allow ? [allow] : [], sources].map((group) => group.map(digestOf));
     return JSON.stringify([userSettings.problem, closed, gitFolders, digested]);
-  }
+  });
+
+  // Git comes last: `ai.allow` lifts it, so a reason from any other source is the one that the user needs.
+  const inOrder = derived(({ sources }: FolderRules) => [
+    ...userSources,
+    ...sources.filter(({ rule }) => rule !== 'gitignore'),
+    ...sources.filter(({ rule }) => rule === 'gitignore'),
+  ]);
 
   const judge: Judge = async (path, isFolder) => {
     const allowed = allow?.match(path, isFolder) !== undefined;
@@ -182,11 +196,8 @@ export async function createSurvey({ root, files, read, combine, user, ...option
     const rules = await rulesIn(folder);
     if (rules.closed) return rules.closed;
     if (rules.gitFolders.some((each) => isInside(each, path))) return never('git-folder', "it is git's own data");
-    // Git comes last: `ai.allow` lifts it, so a reason from any other source is the one that the user needs.
-    const sources = [...userSources, ...rules.sources];
-    const git = sources.filter(({ rule }) => rule === 'gitignore');
-    for (const { rule, match } of [...sources.filter((each) => !git.includes(each)), ...(allowed ? [] : git)]) {
-      const matched = match(path, isFolder);
+    for (const { rule, match } of inOrder(rules)) {
+      const matched = allowed && rule === 'gitignore' ? undefined : match(path, isFolder);
       if (!matched) continue;
       const reason = `${rule === 'gitignore' ? 'ignored' : 'excluded'} by ${matched}`;
       return never(rule, files.remark ? `${reason}, ${files.remark}` : reason);
@@ -194,5 +205,5 @@ export async function createSurvey({ root, files, read, combine, user, ...option
     return undefined;
   };
 
-  return { judge, stamp };
+  return { judge, stamp: (folder) => rulesIn(folder).then(stampOf) };
 }
