@@ -78,14 +78,19 @@ export default class {
     send({ end: true });
   }
 
+  // A file's end can overtake the news of its tests, which would then count as further tests of the same names.
+  announce(task, result) {
+    if (!this.sent.has(task.id)) send({ ...placeOf(task), ...result, provisional: true });
+  }
+
   onTestCaseReady({ task }) {
-    send({ ...placeOf(task), state: 'running', provisional: true });
+    this.announce(task, { state: 'running' });
   }
 
   // What a test printed can arrive after its result.
   onTestCaseResult({ task }) {
     const state = STATES[task.result?.state];
-    if (state) send({ ...placeOf(task), state, failures: failuresOf(task.result.errors), provisional: true });
+    if (state) this.announce(task, { state, failures: failuresOf(task.result.errors) });
   }
 
   onTestModuleEnd({ task }) {
