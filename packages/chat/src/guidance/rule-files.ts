@@ -90,7 +90,7 @@ async function scopedRules(
     return { text: body };
   if (patterns.length === 0)
     return typeof fields.description === 'string' ? { text: body, onRequest: fields.description } : undefined;
-  const { globMatcher } = await import('@codalus/workspace/search');
+  const { globMatcher } = await import('@codalus/workspace/globs');
   const matches = names.some(globMatcher(patterns));
   return matches ? { text: body, scope: patterns.join(', ') } : undefined;
 }

@@ -1,6 +1,5 @@
 export * from './file-listing.ts';
 export * from './find-files.ts';
-export * from './globs.ts';
 export * from './replace-text.ts';
 export * from './ripgrep.ts';
 export * from './search-text.ts';

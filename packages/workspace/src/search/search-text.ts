@@ -9,9 +9,9 @@ import {
   type TextQuery,
 } from '@codalus/protocol';
 import type { Processes } from '@codalus/system';
+import { globMatcher } from '../globs/index.ts';
 import type { Workspace } from '../workspace.ts';
 import type { FileListing } from './file-listing.ts';
-import { globMatcher } from './globs.ts';
 import { projectFileArguments, relativePathIn, runRipgrep } from './ripgrep.ts';
 import { matchArguments, matchesIn, type RipgrepMatch, textOf } from './text-matches.ts';
 
