@@ -16,7 +16,6 @@ import { session, settings, shortPath } from '../../core/session.ts';
 import { Icon, IconButton } from '../../ui/Icon.tsx';
 import { enlargePicture } from '../chat/answers/Lightbox.tsx';
 import { attachFiles } from '../chat/box/attaching.ts';
-import { bytesOf } from '../chat/box/pictures.ts';
 import { conversationId } from '../chat/conversation.ts';
 import './media.css';
 
@@ -40,7 +39,7 @@ function Figure(props: { file: MediaFile; question: string; turn: number; index:
 
   async function load(): Promise<{ place: MediaPlace; file: File; address: string }> {
     const place = { conversation: await conversationId(), turn, index };
-    const bytes = bytesOf((await host.media.read(place)).text);
+    const bytes = Uint8Array.fromBase64((await host.media.read(place)).text);
     const file = new File([bytes], name, { type: mediaType });
     return { place, file, address: URL.createObjectURL(file) };
   }

@@ -2,7 +2,6 @@ import { messageOf } from '@codalus/protocol';
 import { type Accessor, createMemo, createResource, onCleanup } from 'solid-js';
 import { touches } from '../../core/file-changes.ts';
 import { host } from '../../core/host.ts';
-import { bytesOf } from '../chat/box/pictures.ts';
 import { imageType, isSvg } from './image-types.ts';
 
 type LocalImage = { address: string; bytes: number } | { problem: string };
@@ -12,7 +11,7 @@ export function createLocalImage(path: () => string | undefined): Accessor<Local
   const [content, { refetch }] = createResource(path, async (file): Promise<LocalImage | Blob> => {
     try {
       const base64 = await host.files.readBytes({ path: file });
-      const [bytes, type] = [bytesOf(base64), imageType(file)];
+      const [bytes, type] = [Uint8Array.fromBase64(base64), imageType(file)];
       // Opened in a tab of its own, an SVG at a `blob:` address would have the page's origin.
       if (isSvg(file)) return { address: `data:${type};base64,${base64}`, bytes: bytes.length };
       return new Blob([bytes], { type });

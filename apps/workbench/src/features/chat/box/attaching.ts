@@ -17,7 +17,7 @@ import { fileIcon } from '../../../ui/FileLabel.tsx';
 import { DRAG_TYPE } from '../../explorer/dragging.ts';
 import { imageType, isSvg } from '../../previews/image-types.ts';
 import { type Attached, arriving, attach, setArriving } from './draft.ts';
-import { addressOf, base64Of, bytesOf, type DrawnPicture, redraw } from './pictures.ts';
+import { addressOf, base64Of, type DrawnPicture, redraw } from './pictures.ts';
 
 const MOST_AT_ONCE = 20;
 
@@ -53,7 +53,7 @@ function uploadItem(request: ContextRequest, name: string, drawn?: DrawnPicture)
 async function readPath(path: string): Promise<Attached> {
   if (!isUntitled(path) && (await host.files.kindOf({ path })) === 'folder') return pathItem('folder', path);
   if (!isPicture(path)) return pathItem('file', path);
-  const bytes = bytesOf(await host.files.readBytes({ path }));
+  const bytes = Uint8Array.fromBase64(await host.files.readBytes({ path }));
   const drawn = await redraw(new Blob([bytes], { type: imageType(path) }));
   return uploadItem(await host.attachments.addPicture({ path, picture: drawn.picture }), baseName(path), drawn);
 }

@@ -9,16 +9,6 @@ export function addressOf({ mediaType, data }: { mediaType: string; data: string
   return `data:${mediaType};base64,${data}`;
 }
 
-export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
-  // Many times as fast, in the browsers that have it.
-  const { fromBase64 } = Uint8Array as { fromBase64?(text: string): Uint8Array<ArrayBuffer> };
-  if (fromBase64) return fromBase64(base64);
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes;
-}
-
 export function base64Of(blob: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
