@@ -72,6 +72,29 @@ test('no output of a compiler, cargo or a crashing program makes its reader thro
   fc.assert(holds, seeded());
 });
 
+test("a panic is found in a thread of any name, and testify's values after any words", async () => {
+  const project = { file: '/app/go.mod', name: 'app', frameworks: [] };
+  const files = [{ path: '/app/a_test.go', declarations: [] }];
+  const [step] = await goAdapter.steps({ folder: '/app', project, files, args: [] });
+  const holds = fc.property(runOf('a', "'", ' ', '::', '(1)'), fc.constantFrom('', ' (12)'), (name, id) => {
+    const results = [];
+    const report = { result: (result) => results.push(result), problem() {} };
+    const cargo = readCargoOutput((test, path) => ({ path, names: [test] }), report);
+    cargo.line('     Running a.rs (a)', 'stderr');
+    const panic = `thread '${name}'${id} panicked at a.rs:3:4:\nWrong`;
+    for (const line of `running 1 test\ntest a ... FAILED\n---- a stdout ----\n${panic}`.split('\n'))
+      cargo.line(line, 'stdout');
+    cargo.end();
+    expect(results.at(-1).failures).toMatchObject([{ message: 'Wrong', frames: [{ path: 'a.rs', line: 3 }] }]);
+    const go = step.read(report);
+    const Output = `    a_test.go:1: ${name} expected: 1\n        actual  : 2\n`;
+    for (const event of [{ Action: 'run' }, { Action: 'output', Output }, { Action: 'fail' }])
+      go.line(JSON.stringify({ ...event, Package: 'app', Test: 'TestA' }), 'stdout');
+    expect(results.at(-1).failures).toMatchObject([{ expected: '1', actual: '2' }]);
+  });
+  fc.assert(holds, seeded(50));
+});
+
 test('framed messages come out whole wherever the stream is cut', () => {
   const bodies = fc.array(fc.record({ text: fc.string({ unit: 'grapheme' }) }));
   const holds = fc.property(bodies, fc.integer({ min: 1, max: 80 }), (messages, size) => {

@@ -3,6 +3,7 @@ import { CodalusError, createEmitter, messageOf } from '@codalus/protocol';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { readMessages } from '../framed-messages.ts';
 import type { Adapter, AdapterEvent } from './adapter.ts';
+import { answerTo, eventOf, refusalOf } from './shapes.ts';
 
 export interface AdapterLink {
   input: Readable;
@@ -14,16 +15,10 @@ export interface AdapterLink {
   close(): Promise<void>;
 }
 
-function refusalOf({ body, message, command }: DebugProtocol.ErrorResponse): string {
-  const { format, variables } = body?.error ?? {};
-  const detailed = format?.replace(/\{(\w+)\}/g, (whole, name: string) => variables?.[name] ?? whole);
-  return detailed || message || `The debugger refused "${command}".`;
-}
-
 export function streamAdapter(link: AdapterLink): Adapter & { emit(event: AdapterEvent): void } {
   const events = createEmitter<AdapterEvent>();
   const failures = createEmitter<string>();
-  const pending = new Map<number, { resolve(body: unknown): void; reject(error: Error): void }>();
+  const pending = new Map<number, { resolve(response: DebugProtocol.Response): void; reject(error: Error): void }>();
   let sequence = 0;
   let ending: Error | undefined;
 
@@ -46,8 +41,10 @@ export function streamAdapter(link: AdapterLink): Adapter & { emit(event: Adapte
   }
 
   function receive(message: DebugProtocol.ProtocolMessage): void {
-    if (message.type === 'event') events.emit(message as DebugProtocol.Event);
-    else if (message.type === 'request') {
+    if (message.type === 'event') {
+      const event = eventOf(message as DebugProtocol.Event);
+      if (event) events.emit(event);
+    } else if (message.type === 'request') {
       const request = message as DebugProtocol.Request;
       const reply = { type: 'response', request_seq: request.seq, command: request.command };
       link.answer(request).then(
@@ -55,11 +52,9 @@ export function streamAdapter(link: AdapterLink): Adapter & { emit(event: Adapte
         (error) => send({ ...reply, success: false, message: messageOf(error) }),
       );
     } else {
-      const response = message as DebugProtocol.ErrorResponse;
-      const call = pending.get(response.request_seq);
+      const response = message as DebugProtocol.Response;
+      pending.get(response.request_seq)?.resolve(response);
       pending.delete(response.request_seq);
-      if (response.success) call?.resolve(response.body ?? {});
-      else call?.reject(new CodalusError('debugger-refused', refusalOf(response)));
     }
   }
 
@@ -74,11 +69,14 @@ export function streamAdapter(link: AdapterLink): Adapter & { emit(event: Adapte
   void link.gone.then(fail);
 
   return {
-    request: (command, args) =>
-      new Promise((resolve, reject) => {
+    async request(command, args) {
+      const response = await new Promise<DebugProtocol.Response>((resolve, reject) => {
         if (ending) reject(ending);
         else pending.set(send({ type: 'request', command, arguments: args }), { resolve, reject });
-      }),
+      });
+      if (!response.success) throw refusalOf(command, response);
+      return answerTo(command, response.body);
+    },
     onEvent: events.on,
     emit: events.emit,
     onFailure: failures.on,

@@ -3,6 +3,7 @@ import { StringDecoder } from 'node:string_decoder';
 import type { TestFailure } from '@codalus/protocol';
 import { createQueue } from '@codalus/system';
 import * as z from 'zod';
+import { optional } from '../lenient.ts';
 import type { Report } from './adapter.ts';
 import { framesInStack } from './frames.ts';
 
@@ -10,7 +11,6 @@ const POLL_MILLISECONDS = 80;
 const CHUNK_BYTES = 2 ** 17;
 const LONGEST_LINE = 50_000_000;
 
-const optional = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
 const position = optional(z.int().positive());
 const text = optional(z.string());
 

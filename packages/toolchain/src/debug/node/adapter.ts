@@ -4,6 +4,7 @@ import { resolveLinks, toContractPath } from '@codalus/system';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { makeRe } from 'minimatch';
 import type { Adapter, AdapterEvent, LaunchTools } from '../adapter.ts';
+import { answerTo, eventOf } from '../shapes.ts';
 import { conditionOf, type NodeBreakpoint } from './breakpoints.ts';
 import { type NodeOptions, nodeCommand, nodeOptionsOf } from './command.ts';
 import { type DebuggedThread, debugThread, type Step } from './debugged-thread.ts';
@@ -35,7 +36,10 @@ function skippedBy({ skipFiles }: NodeOptions): string[] {
 /** Debugs Node.js over its inspector protocol. Each process and each worker of the program is one thread. */
 export function createNodeAdapter(tools: LaunchTools, folder: string): Adapter {
   const events = createEmitter<AdapterEvent>();
-  const emit = (event: string, body?: object): void => events.emit({ event, body });
+  function emit(event: string, body?: object): void {
+    const checked = eventOf({ event, body });
+    if (checked) events.emit(checked);
+  }
   const threads = new Map<number, DebuggedThread>();
   /** Where each breakpoint has been seen to bind. */
   const boundLines = new Map<number, number>();
@@ -220,7 +224,8 @@ export function createNodeAdapter(tools: LaunchTools, folder: string): Adapter {
     async request(command, args) {
       const handler = handlers[command];
       if (!handler) throw new Error(`The Node.js debugger doesn't support "${command}".`);
-      return (await handler(args as never)) ?? {};
+      // The answers are made of the inspector's values, which nothing has checked yet.
+      return answerTo(command, await handler(args as never));
     },
     onEvent: events.on,
     onFailure: () => () => {},

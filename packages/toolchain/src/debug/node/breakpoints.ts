@@ -114,13 +114,14 @@ export function placeBreakpoints(
     }
     for (const [request, id] of requests) {
       if (placed.has(request)) continue;
-      // V8 refuses a second breakpoint at the same place.
-      const result = await inspector
+      await inspector
         .send<Debugger.SetBreakpointByUrlReturnType>('Debugger.setBreakpointByUrl', JSON.parse(request))
-        .catch(() => undefined);
-      if (!result) continue;
-      placed.set(request, { id, breakpointId: result.breakpointId });
-      for (const location of result.locations) bound(id, location);
+        .then(({ breakpointId, locations }) => {
+          placed.set(request, { id, breakpointId });
+          for (const location of locations) bound(id, location);
+        })
+        // V8 refuses a second breakpoint at the same place.
+        .catch(() => {});
     }
   }
 

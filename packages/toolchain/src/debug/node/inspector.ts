@@ -40,7 +40,9 @@ export function createInspector(transmit: (text: string) => void, close: () => v
       }),
     on(method, listener) {
       if (!events.has(method)) events.set(method, createEmitter());
-      events.get(method)?.on(listener);
+      // An event that the listener can't read is passed over.
+      const hear = async (params: never): Promise<void> => listener(params);
+      events.get(method)?.on((params) => void hear(params).catch(() => {}));
     },
     onClose: closings.on,
     close,
@@ -48,7 +50,7 @@ export function createInspector(transmit: (text: string) => void, close: () => v
       const { id, result, error, method, params } = JSON.parse(text);
       const call = pending.get(id);
       pending.delete(id);
-      if (error) call?.reject(new Error(error.message));
+      if (error) call?.reject(new Error(typeof error.message === 'string' ? error.message : 'The program refused.'));
       else if (call) call.resolve(result as never);
       else events.get(method)?.emit(params as never);
     },

@@ -44,7 +44,7 @@ export function followScripts(inspector: Inspector, onMap: (file: string, map: S
     if (isDependency(file) || references.get(file) === reference) return reading;
     references.set(file, reference);
     reading = reading.then(async () => {
-      const map = await loadSourceMap(file, reference);
+      const map = await loadSourceMap(file, reference).catch(() => undefined);
       if (!map?.files.length) return;
       maps.set(file, map);
       await onMap(file, map).catch(() => {});
@@ -53,7 +53,8 @@ export function followScripts(inspector: Inspector, onMap: (file: string, map: S
   }
 
   inspector.on<Debugger.ScriptParsedEventDataType>('Debugger.scriptParsed', ({ scriptId, url, sourceMapURL }) => {
-    if (url) urls.set(scriptId, url);
+    if (!url || typeof url !== 'string') return;
+    urls.set(scriptId, url);
     const file = sourceMapURL && fileOf(url);
     if (file) void addMap(file, sourceMapURL);
   });

@@ -10,6 +10,7 @@ import {
   StreamMessageWriter,
 } from 'vscode-languageserver-protocol/node';
 import { readMessages } from '../../framed-messages.ts';
+import { answerTo } from './shapes.ts';
 
 export interface RequestOptions {
   signal?: AbortSignal;
@@ -110,6 +111,7 @@ export function createLink(
       signal?.addEventListener('abort', cancel);
       if (!ended) silence ??= setTimeout(onResponsive, SILENCE_MILLISECONDS, false).unref();
       ask(method, ...(params ? [params] : []), source.token)
+        .then((given) => answerTo(method, given))
         .then(
           (result) => resolve(result as Result),
           (error) => reject(explain(error)),

@@ -8,6 +8,7 @@ import { type PathOf, uriOf } from '../uris.ts';
 import { abilitiesOf, CLIENT_CAPABILITIES } from './capabilities.ts';
 import { createFindings, type Findings } from './findings.ts';
 import { createLink, type Link, type RequestOptions } from './link.ts';
+import { publishedDiagnostics, workspaceEdit } from './shapes.ts';
 import { createTexts, type Texts } from './texts.ts';
 import { createWatchedFiles, type WatchedFiles } from './watched-files.ts';
 
@@ -119,13 +120,18 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   void child.exited.then(findings.dispose);
   let editHandler: EditHandler | undefined;
 
-  link.onNotification('textDocument/publishDiagnostics', findings.published);
+  link.onNotification('textDocument/publishDiagnostics', (given: unknown) => {
+    const { data } = publishedDiagnostics.safeParse(given);
+    if (data) findings.published(data as lsp.PublishDiagnosticsParams);
+  });
   link.onRequest('workspace/diagnostic/refresh', () => findings.schedule());
   link.onRequest('workspace/semanticTokens/refresh', () => onRefresh());
   link.onRequest('workspace/inlayHint/refresh', () => onRefresh());
   link.onRequest('workspace/applyEdit', async ({ edit }: lsp.ApplyWorkspaceEditParams) => {
     if (!editHandler) return { applied: false, failureReason: 'The user has not asked for an edit.' };
-    return editHandler(edit).then(
+    const { data } = workspaceEdit.safeParse(edit);
+    if (!data) return { applied: false, failureReason: "The edit doesn't follow the protocol." };
+    return editHandler(data as lsp.WorkspaceEdit).then(
       () => ({ applied: true }),
       (error) => ({ applied: false, failureReason: messageOf(error) }),
     );

@@ -14,18 +14,20 @@ export interface WatchedFiles {
 const TYPES = { create: 1, update: 2, delete: 3 } as const;
 /** A file that is saved by renaming another over it arrives as created, so those who want updates get that too. */
 const KINDS = { create: 1 | 2, update: 2, delete: 4 };
+const EVERY_KIND = 7;
 
 export function createWatchedFiles(root: string | undefined, pathOf: PathOf): WatchedFiles {
   const registered = new Map<string, ((change: FileChange) => boolean)[]>();
 
-  function matcherFor({ globPattern, kind = 7 }: lsp.FileSystemWatcher): (change: FileChange) => boolean {
+  function matcherFor({ globPattern, kind }: lsp.FileSystemWatcher): (change: FileChange) => boolean {
+    const wanted = typeof kind === 'number' ? kind : EVERY_KIND;
     const { baseUri, pattern } =
       typeof globPattern === 'string' ? { baseUri: undefined, pattern: globPattern } : globPattern;
     const base = baseUri && pathOf(typeof baseUri === 'string' ? baseUri : baseUri.uri);
     // Some servers lower the case of paths where the disk ignores it.
     const glob = new Minimatch(pattern.replaceAll('\\', '/'), { dot: true, nocase: true });
     return ({ path, type }) => {
-      if (!(kind & KINDS[type]) || (base && !isInside(base.toLowerCase(), path.toLowerCase()))) return false;
+      if (!(wanted & KINDS[type]) || (base && !isInside(base.toLowerCase(), path.toLowerCase()))) return false;
       if (base) return glob.match(displayPath(base.toLowerCase(), path.toLowerCase()));
       return glob.match(path) || glob.match(displayPath(root, path));
     };

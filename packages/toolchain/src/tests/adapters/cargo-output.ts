@@ -10,7 +10,7 @@ const STATES: Record<string, TestResult['state']> = { ok: 'passed', FAILED: 'fai
 const PROGRAM = /^\s+Running (?:unittests )?(.+?\.rs) \(/;
 const VERDICT = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. (ok|FAILED|ignored)\b/;
 const PANIC =
-  /^thread '[^'\n]*'(?: \(\d+\))? panicked at (.+):(\d+):(\d+):\n([\s\S]*?)(?=^stack backtrace:|^note: |$(?![\s\S]))/gm;
+  /^thread '(?:(?! panicked at ).)* panicked at (.+):(\d+):(\d+):\n([\s\S]*?)(?=^stack backtrace:|^note: |$(?![\s\S]))/gm;
 const FRAME = /^ +\d+: (.+)\n +at (.+):(\d+):(\d+)$/gm;
 
 function failureIn(output: string): TestFailure {

@@ -24,7 +24,7 @@ const FRAME = /^(\S.*?)(?:\([^()\n]*\))?\n\t(.+\.go):(\d+)/gm;
 
 /** The conventions of the Go project, of testify and of examples. */
 function valuesIn(message: string): Pick<TestFailure, 'expected' | 'actual'> {
-  const testify = /^[ \t]*expected: (.*)\n\s*actual {2}: (.*)/m.exec(message);
+  const testify = /^(?:(?!expected: ).)*expected: (.*)\n\s*actual {2}: (.*)/m.exec(message);
   if (testify) return { expected: testify[1], actual: testify[2] };
   const example = message.slice(message.search(/^got:\n/m));
   const lastLine = message.slice(message.lastIndexOf('\n') + 1);
