@@ -68,3 +68,48 @@ export const pictureReply = (data: string) => ({
   candidates: [{ ...parts({ text: TEXT }, { inlineData: { data } }), finishReason: 'STOP' }],
   usageMetadata: { promptTokenCount: 3, candidatesTokenCount: 4 },
 });
+
+const call = { id: 'c1', function: { name: 'read', arguments: ARGUMENTS } };
+
+/** The same answer from a server that doesn't stream. */
+export const WHOLE_ANSWERS = {
+  'openai-chat': {
+    choices: [{ message: { content: TEXT, tool_calls: [call] }, finish_reason: 'tool_calls' }],
+    usage: { prompt_tokens: 3, completion_tokens: 4 },
+  },
+  'openai-responses': {
+    status: 'completed',
+    output: [
+      { type: 'message', content: [{ type: 'output_text', text: TEXT, annotations: [] }] },
+      { type: 'function_call', call_id: 'c1', ...call.function },
+    ],
+    usage: { input_tokens: 3, output_tokens: 4 },
+  },
+  anthropic: {
+    content: [
+      { type: 'text', text: TEXT },
+      { type: 'tool_use', id: 'c1', name: 'read', input: INPUT },
+    ],
+    stop_reason: 'tool_use',
+    usage: { input_tokens: 3, output_tokens: 4 },
+  },
+  gemini: ANSWERS.gemini[1],
+  ollama: { ...ANSWERS.ollama[1], ...ANSWERS.ollama[2] },
+};
+
+/** A result in the forms of Imagen, OpenRouter, a video job and Veo. */
+export const mediaReplies = (data: string) => ({
+  imagen: { predictions: [{ bytesBase64Encoded: data, raiFilteredReason: 'None' }] },
+  chat: {
+    choices: [{ message: { content: TEXT, images: [{ image_url: { url: `data:image/png;base64,${data}` } }] } }],
+    usage: { prompt_tokens: 3, completion_tokens: 4 },
+  },
+  job: { id: 'v1', status: 'completed', progress: 100, error: null, data: [{ b64_json: data }] },
+  veo: {
+    name: 'operations/1',
+    done: true,
+    response: {
+      generateVideoResponse: { generatedSamples: [{ video: { encodedVideo: data } }], raiMediaFilteredReasons: ['No'] },
+    },
+  },
+});

@@ -2,28 +2,32 @@ import { CodalusError } from '@codalus/protocol';
 import { createReply } from '@codalus/system';
 import { collectAnswer, openProviders, TINY_PNG } from '@codalus/testkit';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { chunkSizes, cut, mutated, runOf, seeded, textOf, unlessRefused } from '../../testkit/src/fuzz.ts';
+import { waitToRetry } from './answer/retry.ts';
 import { createThinkTagSplitter } from './answer/think-tags.ts';
 import { explain, ServerFailure } from './failures.ts';
-import { ANSWERS, MODELS, pictureReply } from './fuzz.fixture.ts';
+import { ANSWERS, MODELS, mediaReplies, pictureReply, WHOLE_ANSWERS } from './fuzz.fixture.ts';
+
+// The pauses between the looks at a video job.
+vi.mock('node:timers/promises', () => ({ setTimeout: async () => {} }));
 
 const { signal } = new AbortController();
 const question = { role: 'user', text: 'Go' };
 
-/** The providers over a network in memory, which answers with `server.chunks`. */
-async function open(api, model = 'm') {
+/** The providers over a network in memory, which answers with `server.chunks`, or as `fixed` says for an address. */
+async function open(api, model = 'm', { endpoint = 'https://models.invalid/v1', type = '', fixed = () => {} } = {}) {
   const server = { chunks: [] };
   async function request({ pathname }) {
-    const isAboutModel = /\/api\/(show|ps)$/.test(pathname);
-    const chunks = isAboutModel ? [Buffer.from('{"details":{}}')] : server.chunks;
+    const other = /\/api\/(show|ps)$/.test(pathname) ? { details: {} } : fixed(pathname);
+    const chunks = other ? [Buffer.from(JSON.stringify(other))] : server.chunks;
     const body = (async function* () {
       yield* chunks;
     })();
-    return createReply({ status: 200, headers: new Map(), body, discard() {} });
+    return createReply({ status: 200, headers: new Map([['content-type', type]]), body, discard() {} });
   }
   const settings = {
-    'ai.providers': { mine: { api, endpoint: 'https://models.invalid/v1' } },
+    'ai.providers': { mine: { api, endpoint } },
     'ai.provider': 'mine',
     'ai.model': model,
   };
@@ -81,6 +85,17 @@ describe.each(Object.entries(ANSWERS))('%s', (api, events) => {
     await fc.assert(holds, seeded(40));
   });
 
+  test('any damaged answer that is not streamed gives well-formed events', async () => {
+    const { providers, send } = await open(api, 'm', { type: 'application/json' });
+    send(JSON.stringify(WHOLE_ANSWERS[api]));
+    expect(await providers.ask('Go')).toMatchObject({ calls: [{ id: 'c1' }], usage: { outputTokens: 4 } });
+    const holds = fc.asyncProperty(mutated(WHOLE_ANSWERS[api]), async (damaged) => {
+      send(JSON.stringify(damaged));
+      expectWellFormed(await providers.ask('Go'));
+    });
+    await fc.assert(holds, seeded(25));
+  });
+
   test('any damaged list of models gives well-formed models, or says that the address is wrong', async () => {
     const { providers, send } = await open(api);
     const holds = fc.asyncProperty(mutated(MODELS), async (list) => {
@@ -101,22 +116,82 @@ describe.each(Object.entries(ANSWERS))('%s', (api, events) => {
   });
 });
 
+test("a gateway's numbers for words and words for numbers are taken as meant, and a null adds nothing", async () => {
+  const chat = await open('openai-chat');
+  const deltas = [{ content: 1 }, { content: 0 }, { tool_calls: [{ id: 7, function: { name: 'read' } }] }];
+  const usage = { prompt_tokens: '3', completion_tokens: 4.2 };
+  const streamOf = (events) => events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('');
+  chat.send(
+    streamOf([...deltas.map((delta) => ({ choices: [{ delta }] })), { choices: [{ finish_reason: 'stop' }], usage }]),
+  );
+  const meant = { text: '10', calls: [{ id: '7' }], usage: { inputTokens: 3, outputTokens: 4 } };
+  expect(await chat.providers.ask('Go')).toMatchObject(meant);
+  chat.send('{"data":[{"id":7,"context_length":"8192"}]}');
+  expect(await chat.providers.listModels({ provider: 'mine' }, signal)).toMatchObject([
+    { id: '7', contextTokens: 8192 },
+  ]);
+  const other = await open('openai-responses');
+  other.send(streamOf([{ type: 'response.reasoning_text.delta', delta: null }, ...ANSWERS['openai-responses']]));
+  expect(await other.providers.ask('Go')).toMatchObject({ reasoning: 'Hm.', finish: { reason: 'complete' } });
+});
+
+test("any damaged stream from llama.cpp's /infill gives well-formed events, and is complete only with its end", async () => {
+  const fixed = (path) => path.endsWith('/models') && { data: [{ id: 'm', owned_by: 'llamacpp' }] };
+  const { providers, send } = await open('openai-chat', 'm', { fixed });
+  const fill = await (await providers.model(signal)).fillIn(signal);
+  const end = { content: '', stop: true, stop_type: 'eos', tokens_evaluated: 3, tokens_predicted: 4 };
+  const holds = fc.asyncProperty(mutated([{ content: 'é 🌍' }, end]), chunkSizes, async (events, sizes) => {
+    send(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''), sizes);
+    const answer = await collectAnswer(fill({ prefix: 'a', suffix: 'b', maxOutputTokens: 9 }, signal));
+    expectWellFormed(answer);
+    if (answer.finish.reason === 'complete') expect(events.some((event) => event?.stop)).toBe(true);
+    if (events[0]?.content === 'é 🌍') expect(answer.text).toMatch(/^é 🌍/);
+  });
+  await fc.assert(holds, seeded(50));
+});
+
+const png = Buffer.from(TINY_PNG, 'base64').toString('base64');
+const { imagen, chat, job, veo } = mediaReplies(png);
+
 test.each([
-  ['openai-chat', 'gpt-image-1'],
-  ['gemini', 'gemini-2.5-flash-image'],
-])('any damaged picture from %s gives well-formed events', async (api, name) => {
-  const { providers, send } = await open(api, name);
+  ['gpt-image-1', 'openai-chat', pictureReply(png)],
+  ['gemini-2.5-flash-image', 'gemini', pictureReply(png)],
+  ['imagen-4', 'gemini', imagen],
+  ['google/gemini-2.5-flash-image', 'openai-chat', chat, 'https://openrouter.ai/api/v1'],
+  ['sora-2', 'openai-chat', job],
+  ['veo-3', 'gemini', veo],
+])('any damaged result from %s gives well-formed events', async (name, api, reply, endpoint) => {
+  // A job that doesn't say that it has ended is asked after, and has ended by then.
+  const fixed = (path) => !/(:\w+|\/(videos|generations|completions))$/.test(path) && reply;
+  const { providers, send } = await open(api, name, { endpoint, fixed });
   const model = await providers.mediaModel(signal);
-  const reply = pictureReply(Buffer.from(TINY_PNG, 'base64').toString('base64'));
+  let completed = 0;
   const holds = fc.asyncProperty(mutated(reply), async (damaged) => {
     send(JSON.stringify(damaged));
-    const files = [];
-    const request = { prompt: 'A cat', pictures: [], onFile: (file) => files.push(file), mayFetch: async () => false };
+    const [files, percents] = [[], []];
+    const listeners = { onFile: (file) => files.push(file), onProgress: (percent) => percents.push(percent) };
+    const request = { prompt: 'A cat', pictures: [], mayFetch: async () => false, ...listeners };
     const answer = await collectAnswer(model.generate(request, signal));
     expectWellFormed(answer);
-    if (answer.finish.reason === 'complete') expect(files).toMatchObject([{ mediaType: 'image/png' }]);
+    expect(percents.filter((percent) => !(percent >= 0 && percent <= 100))).toEqual([]);
+    if (answer.finish.reason !== 'complete') return;
+    expect(files).toMatchObject([{ mediaType: 'image/png' }]);
+    completed++;
   });
   await fc.assert(holds, seeded(30));
+  expect(completed).toBeGreaterThan(0);
+});
+
+test('any Retry-After gives a wait of a minute at most or none, and never cuts short the seconds that it starts with', async () => {
+  const rest = runOf(', 5', '.5', 's', ' ', '-', 'e9', 'Mon', 'GMT');
+  const holds = fc.asyncProperty(fc.option(fc.nat(70), { nil: '' }), rest, async (seconds, text) => {
+    const failure = new ServerFailure('', { status: 429, headers: new Map([['retry-after', seconds + text]]) });
+    const { value } = await waitToRetry(failure, new CodalusError('rate-limited', 'Busy'), 0, signal).next();
+    if (value.type === 'finish') return void expect(seconds >= 60 || text.includes('e9')).toBe(true);
+    const wait = Number(/in (\d+) s\.$/.exec(value.message)[1]);
+    expect(wait >= Number(seconds) && wait <= 60).toBe(true);
+  });
+  await fc.assert(holds, seeded());
 });
 
 test('reasoning is told from the answer alike wherever the text is cut, and no word of either is lost', async () => {

@@ -7,8 +7,15 @@ import type { TokenUsage, ToolCall } from './model.ts';
 
 const asText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 const asFlag = (value: unknown): boolean | undefined => (typeof value === 'boolean' ? value : undefined);
-const asCount = (value: unknown): number | undefined =>
-  Number.isSafeInteger(value) && (value as number) > 0 ? (value as number) : undefined;
+/** Some gateways write an id, or a token that is all digits, as a number. */
+export const asWords = (value: unknown): string | undefined =>
+  typeof value === 'number' ? String(value) : asText(value);
+
+/** An estimate may have a fraction, and a gateway may quote it. */
+function asCount(value: unknown): number | undefined {
+  const count = Math.round(Number(asWords(value)));
+  return Number.isSafeInteger(count) && count > 0 ? count : undefined;
+}
 
 export function wellFormedUsage(usage: TokenUsage): TokenUsage {
   return {
@@ -20,7 +27,7 @@ export function wellFormedUsage(usage: TokenUsage): TokenUsage {
 }
 
 function wellFormedCall({ id, name, arguments: input }: ToolCall): ToolCall {
-  return { id: asText(id) ?? '', name: asText(name) ?? '', arguments: asText(input) ?? JSON.stringify(input ?? {}) };
+  return { id: asWords(id) ?? '', name: asText(name) ?? '', arguments: asText(input) ?? JSON.stringify(input ?? {}) };
 }
 
 /** Fails at a piece that is no text, since going on would leave a hole in the answer. */
@@ -29,20 +36,22 @@ export async function* wellFormedAnswer(pieces: AsyncGenerator<Piece, Ending>): 
     const { done, value } = await pieces.next();
     if (done)
       return { ...value, calls: value.calls.map(wellFormedCall), usage: value.usage && wellFormedUsage(value.usage) };
-    if (typeof value.text !== 'string') throw new TypeError('A piece of the answer is no text.');
-    yield value;
+    const text = asWords(value.text ?? '');
+    if (text === undefined) throw new TypeError('A piece of the answer is no text.');
+    if (text) yield { ...value, text };
   }
 }
 
 export function wellFormedModels(models: ModelSummary[]): ModelSummary[] {
   return models
-    .filter(({ id }) => asText(id))
     .map((model) => ({
       ...model,
+      id: asWords(model.id) ?? '',
       detail: asText(model.detail),
       tools: asFlag(model.tools),
       pictures: asFlag(model.pictures),
       reasons: asFlag(model.reasons),
       contextTokens: asCount(model.contextTokens),
-    }));
+    }))
+    .filter(({ id }) => id);
 }

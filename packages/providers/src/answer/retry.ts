@@ -6,9 +6,9 @@ import type { ModelEvent } from '../model.ts';
 const MOST_RETRIES = 2;
 const LONGEST_WAIT_MILLISECONDS = 60_000;
 
-/** `Retry-After` holds seconds or a date. */
+/** `Retry-After` holds seconds or a date. `Date.parse` would make a date of much else, such as a repeated `5, 5`. */
 function requestedWait(retryAfter: string): number {
-  return Number.isNaN(Number(retryAfter)) ? Date.parse(retryAfter) - Date.now() : Number(retryAfter) * 1000;
+  return /\d:\d\d/.test(retryAfter) ? Date.parse(retryAfter) - Date.now() : Number.parseFloat(retryAfter) * 1000;
 }
 
 /**

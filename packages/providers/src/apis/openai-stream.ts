@@ -3,6 +3,7 @@ import type { CompletionUsage } from 'openai/resources/completions';
 import { cutOff } from '../failures.ts';
 import { parseObject } from '../json.ts';
 import type { TokenUsage, ToolCall } from '../model.ts';
+import { asWords } from '../well-formed.ts';
 import type { Ending, Piece, Source } from './api.ts';
 import { chunksOf } from './events.ts';
 import type { ChatReplay } from './openai-request.ts';
@@ -91,7 +92,7 @@ export async function* readChatStream(response: Reply): AsyncGenerator<Piece, En
       reasoning = { field, text: (reasoning?.text ?? '') + thought };
       yield { type: 'reasoning', text: thought };
     }
-    const content = delta.content || delta.refusal || '';
+    const content = asWords(delta.content) || delta.content || delta.refusal || '';
     const text = typeof content === 'string' ? content : content.map((part) => part.text ?? '').join('');
     if (text) yield { type: 'text', text };
     sources.push(...(delta.annotations ?? []).flatMap(({ url_citation }) => url_citation ?? []));

@@ -1,6 +1,7 @@
 import type { Exchange } from '../exchange.ts';
 import { isRefusal, ServerFailure } from '../failures.ts';
 import type { Picture } from '../model.ts';
+import { asWords } from '../well-formed.ts';
 import { awaitJob, type Made, type Maker, type Order, postJson } from './maker.ts';
 
 // Over plain HTTP: servers of this style differ in their paths and fields, more than the SDK allows for.
@@ -98,12 +99,12 @@ async function startVideo(exchange: Exchange, { model, prompt, pictures: [pictur
 async function makeVideo(exchange: Exchange, order: Order): Promise<Made> {
   const filesOf = ({ video, video_url, data }: VideoJob): string[] => [video?.url || video_url || filesIn(data)].flat();
   const started = await startVideo(exchange, order);
-  const id = started.id ?? started.request_id;
+  const id = asWords(started.id ?? started.request_id) || undefined;
   if (id === undefined && filesOf(started).length === 0) throw new ServerFailure(started);
   const address = `${exchange.base}/videos/${encodeURIComponent(id ?? '')}`;
   const hasFailed = ({ status = '', error }: VideoJob): boolean => FAILED.test(status) || Boolean(error);
   const job = await awaitJob(exchange, address, started, (now) => {
-    if (typeof now.progress === 'number') order.onProgress(now.progress);
+    if (typeof now.progress === 'number') order.onProgress(Math.min(Math.max(now.progress, 0), 100));
     return hasFailed(now) || (now.status ? DONE.test(now.status) : filesOf(now).length > 0);
   });
   if (hasFailed(job)) throw exchange.explain(new ServerFailure(job.error || `The job's status is "${job.status}".`));
