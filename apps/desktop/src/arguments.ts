@@ -1,7 +1,9 @@
+import { hostname } from 'node:os';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { type LaunchRequest, resolveTargets } from '@codalus/host';
+import { CodalusError } from '@codalus/protocol';
 import { defaultUserDataDir, toContractPath } from '@codalus/system';
 
 export interface Arguments {
@@ -11,6 +13,17 @@ export interface Arguments {
 
 const options = { 'user-data-dir': { type: 'string' }, cwd: { type: 'string' }, trust: { type: 'boolean' } } as const;
 
+/** An address may name this computer. Only Windows has paths for the files of another. */
+function pathAt(address: string): string {
+  try {
+    const url = new URL(address);
+    if (url.hostname === hostname().toLowerCase() && process.platform !== 'win32') url.hostname = '';
+    return fileURLToPath(url);
+  } catch {
+    throw new CodalusError('usage', `${address} is not the address of a file on this computer. Give its path instead.`);
+  }
+}
+
 /** Chromium's own switches may stand anywhere. From a checkout, the first path is the app itself. */
 export function readArguments(args: string[], fromCheckout = false): Arguments {
   const { values, positionals } = parseArgs({ args, options, strict: false });
@@ -19,7 +32,7 @@ export function readArguments(args: string[], fromCheckout = false): Arguments {
   // A Linux file manager may name files by their addresses.
   const names = positionals
     .slice(fromCheckout ? 1 : 0)
-    .map((name) => (name.startsWith('file://') ? fileURLToPath(name) : name));
+    .map((name) => (name.startsWith('file://') ? pathAt(name) : name));
   const targets = resolveTargets(names, workspace ?? process.cwd(), workspace);
   return {
     userDataDir: toContractPath(path(values['user-data-dir']) ?? defaultUserDataDir()),

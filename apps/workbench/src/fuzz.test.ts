@@ -6,6 +6,7 @@ import { pathReferences, referenceInAddress } from './features/chat/answers/path
 import { triggerAt } from './features/chat/box/suggestions.ts';
 import { findConflicts } from './features/git/editor/conflict-blocks.ts';
 import { entryOf, formOf } from './features/mcp/form.ts';
+import { convertKeybindings } from './features/options/vs-code-keys.ts';
 import { fileReferences } from './features/terminal/file-references.ts';
 import { parseMarkdown } from './markdown/parser.ts';
 
@@ -78,6 +79,26 @@ test('no word is lost among the marks of formulas', () => {
   const holds = fc.property(runOf('$', '$$', '\\(', '\\)', '\\[', '\\]', 'Q', 'Q^', ' ', '\n', '\n\n', '='), (text) => {
     const wordsIn = (value) => value.match(/Q/g)?.length;
     expect(wordsIn(JSON.stringify(parseMarkdown(text)))).toBe(wordsIn(text));
+  });
+  fc.assert(holds, seeded());
+});
+
+test("any of VS Code's bindings is taken or listed as left, and its last word on a key holds", () => {
+  const binding = fc.record({
+    command: fc.constantFrom('saveAll', '-saveAll', 'file.saveAll', 'other', '-', '', ...INHERITED),
+    key: fc.oneof(fc.constantFrom('ctrl+s', 'S+CTRL'), runOf('ctrl+', 's', ' ', '+', '[KeyA]', ...INHERITED)),
+    when: fc.option(runOf('editorFocus', ' && ', '||', '!', 'other'), { nil: undefined, freq: 2 }),
+  });
+  const keysOf = (id) => (id === 'file.saveAll' ? ['Ctrl+S'] : undefined);
+  const holds = fc.property(fc.array(binding), (bindings) => {
+    const { keys, taken, left } = convertKeybindings(bindings, keysOf, false);
+    const used = bindings.filter((each) => !left.includes(each));
+    expect([Object.keys(keys), taken]).toEqual([used.length > 0 ? ['file.saveAll'] : [], used.length]);
+    const last = used.at(-1);
+    if (!last) return;
+    const list = keys['file.saveAll'];
+    expect(list.filter((key) => key === normaliseKeys(last.key, false))).toHaveLength(last.command[0] === '-' ? 0 : 1);
+    for (const { command, when } of used) if (command[0] !== '-') expect(when ?? '').not.toMatch(/other|\|/);
   });
   fc.assert(holds, seeded());
 });

@@ -1,10 +1,12 @@
 import { PassThrough } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { pathToFileURL } from 'node:url';
+import { client } from '@agentclientprotocol/sdk';
 import { fencedCode } from '@codalus/protocol';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chunkSizes, cut, mutated, runOf, seeded, textOf } from '../../testkit/src/fuzz.ts';
+import { elicit } from './agent/forms.ts';
 import { createSessionOptions } from './agent/options.ts';
 import { createSteps } from './agent/steps.ts';
 import { defineAgent, runsAsKnown } from './catalogue/entries.ts';
@@ -108,4 +110,39 @@ test("any file in a client's prompt is attached by its name, and the text sent a
     expect(question.text.startsWith(text) && !question.text.includes('UNJUDGED')).toBe(true);
   });
   fc.assert(holds, seeded());
+});
+
+test('any form that gets past the SDK is refused, or has only fields that can be drawn', async () => {
+  const shown = [];
+  const approvals = {
+    async ask({ fields }) {
+      shown.push(...fields);
+      return { choice: 'reject' };
+    },
+  };
+  const serving = { approvals, exchange: () => ({ turn: {} }), log() {} };
+  const [toClient, toAgent] = [new TransformStream(), new TransformStream()];
+  client({ name: 'test' })
+    .onRequest('elicitation/create', ({ params }) => elicit(serving, params))
+    .connect({ readable: toClient.readable, writable: toAgent.writable });
+  const [writer, reader] = [toClient.writable.getWriter(), toAgent.readable.getReader()];
+  const titled = [{ const: 'a', title: 'A', description: 'B' }];
+  const properties = mutated({
+    a: { type: 'string', title: 'A', oneOf: titled, default: 'a' },
+    b: { type: 'array', items: { type: 'string', enum: ['a'] }, default: ['a'] },
+    c: { type: 'array', items: { type: '_mine', anyOf: titled } },
+    d: { type: 'integer', minimum: 1 },
+  });
+  const holds = fc.asyncProperty(properties, async (given) => {
+    const requestedSchema = { type: 'object', properties: given };
+    const params = { sessionId: '1', mode: 'form', message: 'Say', requestedSchema };
+    void writer.write({ jsonrpc: '2.0', id: 1, method: 'elicitation/create', params });
+    const { result, error } = (await reader.read()).value;
+    expect(result?.action ?? error.code).toBeOneOf(['decline', -32602]);
+  });
+  await fc.assert(holds, seeded(100));
+  const choices = shown.flatMap((field) => field.choices ?? []);
+  expect(choices.length).toBeGreaterThan(0);
+  for (const { name, label = name, value = name, description = '' } of [...shown, ...choices])
+    expect([name, label, value, description].filter((text) => typeof text !== 'string')).toEqual([]);
 });

@@ -121,6 +121,8 @@ test('no hover shows a string or a word of prose that the files do not', () => {
 test('an answer that repeats itself at length is read to its end', () => {
   const long = (unit) => unit.repeat(400_000);
   expect(codeIn(long('~'))).toBeUndefined();
+  const hover = `\`\`\`\n${long('\\"')}\n${long("\\'")}\n"UNSEEN"\`\`\`${long('](file:')}`;
+  expect(screenHover(hover, []).slice(-7)).toBe('"…"```]');
   expect(proposalIn(long('<old></old><new>'))).toBeUndefined();
   const patch = `*** Begin Patch\n*** Update File: a${long(' ')}b\n@@ -${long('1')}\n+c\n*** End Patch`;
   expect(parsePatch(patch)).toMatchObject([{ hunks: [{ newLines: ['c'] }] }]);

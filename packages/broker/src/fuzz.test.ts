@@ -5,6 +5,7 @@ import { chunkSizes, cut, runOf, seeded, textOf, unlessRefused } from '../../tes
 import { scratchFolder } from '../../testkit/src/scratch.ts';
 import { fitInto } from './code-block/indentation.ts';
 import { findConstruct } from './code-block/likeness.ts';
+import { holdsMet, protectedWrite } from './commands/denials.ts';
 import { localAddressesIn } from './commands/local-urls.ts';
 import { neverSentIn } from './commands/named-files.ts';
 import { createTranscript } from './commands/output.ts';
@@ -86,4 +87,17 @@ test('any output announces only ports that it names, and a plain announcement is
     for (const { port } of found.slice(1)) expect(port < 65_536 && text.includes(String(port))).toBe(true);
   });
   fc.assert(holds, seeded());
+});
+
+test('a refused write is noticed among any output, and blamed on a held file only on its own line', () => {
+  const held = ['a+(b).ts', 'other.ts'].map((name) => ({ path: `/app/${name}`, subagent: 'One' }));
+  const noise = textOf('other.ts', 'EROF', 'busy', 'read-only', '\x1b[31m');
+  const refusal = fc.constantFrom("touch: 'a+(b).ts': Read-only file system", "EROFS: open '/app/a+(b).ts'");
+  const holds = fc.property(noise, refusal, fc.constantFrom('\n', '\r\n', '\r'), (other, line, end) => {
+    const text = [other, line, other].join(end);
+    expect(holdsMet(held, '/app', text)).toEqual([expect.stringContaining('changing a+(b).ts,')]);
+    const attempt = (output) => ({ status: 'exited', exit: { code: 1 }, denials: [], output: { text: output } });
+    expect([text, other].map((each) => !!protectedWrite(attempt(each), { sandboxed: true }))).toEqual([true, false]);
+  });
+  fc.assert(holds, seeded(100));
 });

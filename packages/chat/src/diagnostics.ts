@@ -1,9 +1,9 @@
 import type { FileView, Gate, IdeItem } from '@codalus/gate';
 import { type Diagnostic, labelOf } from '@codalus/protocol';
-import { withoutSecretsOf, withoutUnseenLiterals } from './quotes.ts';
+import { quoted, withoutSecretsOf, withoutUnseenLiterals } from './quotes.ts';
 
 /** A string as a type: `'"a"'` or `{ a: "b" }` from TypeScript, `Literal['a']` from Python. Other quotes hold names. */
-const TYPESCRIPT_LITERAL = /"(?:[^"\\\n]|\\.)*"/g;
+const TYPESCRIPT_LITERAL = new RegExp(quoted('"'), 'g');
 const PYTHON_LITERAL = /(?<=Literal\[b?|', b?)'(?:[^'\\\n]|\\.)*'/g;
 
 export function isProblem({ severity }: Diagnostic): boolean {

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chunkSizes, cut, mutated, runOf, seeded } from '../../testkit/src/fuzz.ts';
 import { scratchFolder } from '../../testkit/src/scratch.ts';
+import { screenMessage } from './diagnostics.ts';
 import { splitFrontMatter } from './guidance/front-matter.ts';
 import { findRules } from './guidance/rule-files.ts';
 import { findSkills } from './guidance/skills.ts';
@@ -71,4 +72,27 @@ test('whatever the fields of a rule file or a skill hold, it is used in a sound 
     for (const { name, description } of found.skills) expect(`${name}: ${description}`).toMatch(/^[\w.-]+: .+$/);
   });
   await fc.assert(holds, seeded(60));
+});
+
+test.each([
+  ['**/*.[jt]s?(x)', 'a.ts src/b.jsx', 'a.tsxx'],
+  ['**/?(*.)+(spec|test).ts', 'src/a.spec.ts test.ts', 'src/a.ts'],
+  ['*.@(py), src/!(*.test|*.d).ts', 'a.py src/a.ts', 'src/a.test.ts src/a.d.ts a.ts'],
+  ['!*.md', 'src/a.ts', 'docs/a.md'],
+  ['src/**, !*.md', 'src/a/b.ts', 'src/a/b.md a.ts'],
+  ['app/(shop)/**', 'app/(shop)/a.ts', 'app/shop/a.ts'],
+])('a rule for %s applies to %s, and not to %s', async (globs, fitting, others) => {
+  const folder = scratchFolder({ '.cursor/rules/a.mdc': '' });
+  const gate = { view: async () => ({ text: `---\n${JSON.stringify({ globs })}\n---\nBody` }) };
+  const sources = { workspace: { folder }, gate, personal: `${folder}/none` };
+  const applying = [];
+  for (const name of `${fitting} ${others}`.split(' '))
+    if ((await findRules(sources, [`${folder}/${name}`])).rules.length > 0) applying.push(name);
+  expect(applying.join(' ')).toBe(fitting);
+});
+
+// In quadratic time, this would outlast the test's limit.
+test('a string after a long run of escaped quotes is still taken out of a message', () => {
+  const message = `${'\\"'.repeat(200_000)}\nType '"a\\"UNSEEN\\""'`;
+  expect(screenMessage({ message, source: 'ts' }, undefined).slice(-10)).toBe(`Type '"…"'`);
 });

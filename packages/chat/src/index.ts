@@ -7,5 +7,5 @@ export { eventForWindow, stateForWindow } from './for-window.ts';
 export type { Delivery } from './inbox.ts';
 export type { HostEvent, HostState } from './log.ts';
 export { createOpenConversations, type OpenConversations } from './open-conversations.ts';
-export { withoutSecretsIn, withoutSecretsOf, withoutUnseenLiterals } from './quotes.ts';
+export { quoted, withoutSecretsIn, withoutSecretsOf, withoutUnseenLiterals } from './quotes.ts';
 export type * from './tool.ts';

@@ -21,6 +21,13 @@ export async function withoutSecretsIn(gate: Gate, paths: readonly string[], tex
   return withoutSecretsOf(text, views.flat());
 }
 
+/**
+ * A pattern for a string between these marks. It doesn't start at an escaped mark that follows another: the search
+ * from that one has found no end, and a run of them would be read once for each.
+ */
+export const quoted = (mark: '"' | "'"): string =>
+  String.raw`${mark}(?<!\\${mark}[^${mark}\n]*\\${mark})(?:[^${mark}\\\n]|\\.)*${mark}`;
+
 /** Empties each match of `literals`, quotes and all, whose inside none of these files shows. */
 export function withoutUnseenLiterals(text: string, literals: RegExp, views: readonly FileView[]): string {
   return text.replace(literals, (literal) =>

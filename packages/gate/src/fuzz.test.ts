@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runOf, seeded, textOf } from '../../testkit/src/fuzz.ts';
+import { cut, runOf, seeded, textOf } from '../../testkit/src/fuzz.ts';
 import { scratchFolder } from '../../testkit/src/scratch.ts';
 import { outlineText } from './context/outline.ts';
 import { plainText, screenOutput } from './context/program-output.ts';
-import { knownSecretsIn } from './index.ts';
+import { hiddenLines, indexKnownSecrets, knownSecretsIn } from './index.ts';
 import { redact } from './redaction/redact.ts';
 import { readGitConfiguration } from './rules/repository.ts';
 
@@ -87,8 +87,40 @@ test("the ignore file that git's configuration names is found however it is quot
   await fc.assert(holds, seeded(100));
 });
 
+test('a secret among any text is hidden in Base64, hexadecimal and dumps of any width, whatever is printed around', () => {
+  const secret = 'Zq7hW2kLp9Rt4xB8';
+  const options = { isOutput: true, known: indexKnownSecrets([secret]) };
+  const offset = (line, width) => (line * width * 3).toString(16).padStart(8, '0');
+  const spellings = [
+    (bytes) => bytes.toString('base64'),
+    (bytes) => bytes.toString('base64url'),
+    (bytes) => bytes.toString('hex').toUpperCase(),
+    (bytes, at) => `${at}: ${bytes.toString('hex').replace(/.{4}/g, '$& ')}  ...`,
+    (bytes, at) => `${at}  ${bytes.toString('hex').replace(/../g, '$& ')} |...|`,
+  ];
+  const [text, around] = [textOf('é', 'word '), textOf('00000000: 41', 'QUJD', ' 101', '\\n', '=')];
+  const form = fc.tuple(fc.constantFrom(...spellings), fc.integer({ min: 4, max: 19 }), fc.constantFrom('\n'));
+  const holds = fc.property(text, text, around, form, (before, after, printed, [spell, width, end]) => {
+    const rows = cut(Buffer.from(`${before} ${secret} ${after}`), [width * 3]);
+    const lines = rows.map((row, line) => spell(row, offset(line, width)));
+    const first = Buffer.byteLength(before) + 1;
+    const [top, bottom] = [first, first + secret.length - 1].map((at) => Math.floor(at / (width * 3)));
+    const shown = redact(`Output:${end}${lines.join(end)}${end}.${printed}`, options).text.split(/\r?\n/);
+    expect(new Set(shown.slice(top + 1, bottom + 2))).toEqual(new Set(['[redacted]']));
+  });
+  fc.assert(holds, seeded(100));
+});
+
+test("any secret's lines are those between its breaks", () => {
+  const holds = fc.property(runOf('a', ' ', '\t', '\n', '\r\n'), (text) => {
+    expect(hiddenLines(`=${text}=`, [{ start: 1, end: text.length + 1 }])).toEqual(text.split(/\s*\n\s*/));
+  });
+  fc.assert(holds, seeded());
+});
+
 // In quadratic time, each of these would outlast the test's limit.
 test('a file that is nearly all blank is read to its end', () => {
   expect(knownSecretsIn('.env', `${'\n'.repeat(400_000)}TOKEN=Zq7hW2kLp9Rt4x`)).toEqual(['Zq7hW2kLp9Rt4x']);
+  expect(hiddenLines(`a${' '.repeat(400_000)}b\nc`, [{ start: 0, end: 400_004 }]).at(-1)).toBe('c');
   expect(outlineText(`${' '.repeat(400_000)}a\nb`, 'a.ts')).toMatch(/\n2: b$/);
 });

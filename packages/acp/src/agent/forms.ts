@@ -4,13 +4,16 @@ import type { Serving } from './serving.ts';
 
 const MOST_FIELDS = 50;
 
-function choicesIn(plain: string[] | null | undefined, titled: acp.EnumOption[] | null | undefined): AgentChoice[] {
-  const named = titled?.map((each) => ({
-    value: each.const,
-    name: each.title,
-    description: each.description ?? undefined,
-  }));
-  return named ?? plain?.map((value) => ({ value, name: value })) ?? [];
+const textIn = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+
+/** The SDK leaves unchecked the choices of a list whose items have a type that it doesn't know. */
+function choicesIn(plain: unknown, titled: unknown): AgentChoice[] {
+  const given: unknown[] = [titled ?? plain].flat();
+  return given.flatMap((each) => {
+    const { const: value = each, title, description } = Object(each);
+    if (typeof value !== 'string') return [];
+    return { value, name: textIn(title) ?? value, description: textIn(description) };
+  });
 }
 
 /** Undefined for a type that Codalus doesn't know. */

@@ -1,5 +1,5 @@
 import { lstat } from 'node:fs/promises';
-import type { FileView, Gate, ViewEdit } from '@codalus/gate';
+import { type FileView, type Gate, hiddenLines, type ViewEdit } from '@codalus/gate';
 import { type ChangedFile, CodalusError, codeOf, isInside, isUntitled } from '@codalus/protocol';
 import { entryAt, resolveLinks } from '@codalus/system';
 import type { Workspace } from '@codalus/workspace';
@@ -41,7 +41,7 @@ function timesShown({ text, original, redacted }: FileView, secret: string): num
 
 /** Whether `view` shows a secret of `base` more often than any of the views that are known to be safe. */
 export function revealsSecret(base: FileView, view: FileView, safe: readonly FileView[] = [base]): boolean {
-  const secrets = base.redacted.spans.flatMap(({ start, end }) => base.original.slice(start, end).split(/\s*\n\s*/));
+  const secrets = hiddenLines(base.original, base.redacted.spans);
   return [...new Set(secrets)].filter(Boolean).some((secret) => {
     const shown = timesShown(view, secret);
     return shown > 0 && safe.every((other) => shown > timesShown(other, secret));

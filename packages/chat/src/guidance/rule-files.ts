@@ -31,6 +31,7 @@ const KINDS: { files: string[]; scoped?: { folder: string; ending: string } }[] 
 ];
 const NESTED_NAMES = ['AGENTS.md', 'CLAUDE.md'];
 const DEEPEST_SCOPED = 8;
+const NEGATED_PART = /!\(([^()]*)\)/g;
 
 interface Candidate {
   path: string;
@@ -80,6 +81,28 @@ function patternsOf(value: unknown): string[] {
   return patterns.map((pattern) => pattern.trim().replace(/^\.?\//, '')).filter(Boolean);
 }
 
+/** A shell's extended patterns, such as `*.[jt]s?(x)`, as braces. What may repeat is taken once. */
+function withBraces(pattern: string): string {
+  return pattern.replace(/([@+?*])\(([^()]*)\)/g, (_, mark: string, inside: string) => {
+    const choices = inside.split('|');
+    return `{${[...choices, '?*'.includes(mark) ? '' : choices[0]].join()}}`;
+  });
+}
+
+/** Whether one of the files fits a pattern, and none of those that start with `!`. */
+async function fitsAny(patterns: readonly string[], names: readonly string[]): Promise<boolean> {
+  const { globMatcher } = await import('@codalus/workspace/globs');
+  const isException = (pattern: string): boolean => /^!(?!\()/.test(pattern);
+  const isExcepted = globMatcher(patterns.filter(isException).map((pattern) => withBraces(pattern.slice(1))));
+  const wanted = patterns.filter((pattern) => !isException(pattern));
+  return (wanted.length > 0 ? wanted : ['*']).some((pattern) => {
+    const [anyPart, thatPart] = [pattern.replace(NEGATED_PART, '*'), pattern.replace(NEGATED_PART, '@($1)')];
+    const fits = globMatcher([withBraces(anyPart)]);
+    const isRuledOut = globMatcher(thatPart === pattern ? [] : [withBraces(thatPart)]);
+    return names.some((name) => fits(name) && !isRuledOut(name) && !isExcepted(name));
+  });
+}
+
 async function scopedRules(
   text: string,
   names: readonly string[],
@@ -90,9 +113,7 @@ async function scopedRules(
     return { text: body };
   if (patterns.length === 0)
     return typeof fields.description === 'string' ? { text: body, onRequest: fields.description } : undefined;
-  const { globMatcher } = await import('@codalus/workspace/globs');
-  const matches = names.some(globMatcher(patterns));
-  return matches ? { text: body, scope: patterns.join(', ') } : undefined;
+  return (await fitsAny(patterns, names)) ? { text: body, scope: patterns.join(', ') } : undefined;
 }
 
 export const globalRulesPath = ({ personal }: GuidanceSources): string => joinPath(personal, 'AGENTS.md');

@@ -11,4 +11,4 @@ export {
 } from './redact.ts';
 export { type Restored, restoreSecrets, type ViewEdit } from './restore.ts';
 export { knownSecretsIn } from './secret-files.ts';
-export { PLACEHOLDER, type SecretKind, type Span, type TextRange } from './spans.ts';
+export { hiddenLines, PLACEHOLDER, type SecretKind, type Span, type TextRange } from './spans.ts';

@@ -35,3 +35,8 @@ export function countLeading<Item>(items: readonly Item[], test: (item: Item) =>
   }
   return low;
 }
+
+/** Each line of each span, without the blank space around the breaks. */
+export function hiddenLines(text: string, spans: readonly TextRange[]): string[] {
+  return spans.flatMap(({ start, end }) => text.slice(start, end).split(/(?<!\s)[^\S\n]*\n\s*/));
+}

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { codeOf, joinPath, parentPath } from '@codalus/protocol';
-import { resolveLinks, targetAt, toContractPath } from '@codalus/system';
+import { gitConfigEntries, resolveLinks, targetAt, toContractPath } from '@codalus/system';
 import type { ReadSmallFile } from '../small-files.ts';
 
 /** Where git looks for the user's own configuration. */
@@ -37,22 +37,6 @@ export async function findGitFolder(folder: string, read: ReadSmallFile): Promis
   return common ? pathFrom(own, common.text.trim()) : own;
 }
 
-function unquote(value: string): string {
-  const [uncommented = ''] = /^(?:"(?:\\.|[^"\\])*"|\\.|[^"#;\\])*/.exec(value) ?? [];
-  return uncommented.trim().replace(/\\(.)|"/g, '$1');
-}
-
-/** Each entry with its lower-case name, such as `core.ignorecase`. Subsections are left out of the name. */
-function* entriesOf(text: string): Generator<[name: string, value: string]> {
-  let section = '';
-  for (const line of text.replace(/\\\r?\n/g, '').split(/\r?\n/)) {
-    const header = /^\s*\[([\w.-]+)(?:\s+"(?:\\.|[^"\\])*")?\]/.exec(line);
-    section = header?.[1] ?? section;
-    const [, key, value = 'true'] = /^\s*([a-z][\w-]*)\s*(?:=(.*))?/i.exec(line.slice(header?.[0].length)) ?? [];
-    if (key) yield [`${section}.${key}`.toLowerCase(), unquote(value)];
-  }
-}
-
 /** Git skips configuration in a home folder that it may not enter, as after `sudo -u`. */
 async function isReachable(path: string): Promise<boolean> {
   return targetAt(path).then(
@@ -82,7 +66,7 @@ export async function readGitConfiguration(
 
   async function apply(path: string, conditional: boolean, depth: number): Promise<void> {
     if (depth > INCLUDE_DEPTH || !(await isReachable(path))) return;
-    for (const [name, value] of entriesOf((await read(path))?.text ?? '')) {
+    for (const [name, value] of gitConfigEntries((await read(path))?.text ?? '')) {
       if (name === 'core.ignorecase') found.ignoreCase = /^(true|yes|on|1)$/i.test(value);
       // An include's condition isn't evaluated. What it names is added, and so can only exclude more.
       if (name === 'core.excludesfile' && !conditional) found.excludesFiles = [];

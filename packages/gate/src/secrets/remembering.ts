@@ -2,6 +2,7 @@ import { displayPath } from '@codalus/protocol';
 import type { Workspace } from '@codalus/workspace';
 import type { Redacted } from '../redaction/index.ts';
 import { findRemembered, findWhole } from '../redaction/remembered.ts';
+import { hiddenLines } from '../redaction/spans.ts';
 import type { Redactor } from './redactor.ts';
 
 interface Memory {
@@ -14,7 +15,7 @@ const SHORTEST = 4;
 const MOST_IN_A_FILE = 500;
 
 function learn(memory: Memory, text: string, redacted: Redacted): void {
-  const lines = redacted.spans.flatMap(({ start, end }) => text.slice(start, end).split(/\s*\n\s*/));
+  const lines = hiddenLines(text, redacted.spans);
   const hidden = lines
     .slice(0, MOST_IN_A_FILE)
     .filter((line) => line.length >= SHORTEST && findWhole(redacted.text, line).length === 0);

@@ -16,7 +16,16 @@ import { fileBehind, shownOrigin } from './frame-files.ts';
 const MOST_FRAMES = 40;
 const LINES_AROUND = 20;
 const LONGEST_MESSAGE = 4000;
-const MOST_NAMES = 200;
+const MOST_NAMES = 400;
+/** In quotes, before a colon, as an address, and as a word. Each is sought by itself, since one may hold another. */
+const NAME_FORMS = [
+  /(?<=["'`])[^"'`\n]+(?=["'`])/g,
+  /^[^\n]+?(?=: )/gm,
+  /\bfile:\/\/\/(?:[a-z]:)?[^\s"'`():,]+/gi,
+  /(?:\b[a-z]:)?[^\s"'`():,]+/gi,
+  // Without the mark that ends its sentence.
+  /(?<![^\s"'`(])[^\s"'`(),]+(?=[.;!?](?!\S))/g,
+];
 
 const PYTHON_LIBRARY = /\/(lib(64)?\/python\d[\d.]*|Lib)\/(?!(site|dist)-packages\/)/;
 
@@ -32,8 +41,8 @@ function chainOf(exception: DebugException | undefined): DebugException[] {
 }
 
 /** The files that a message names, as one about a file that couldn't be parsed does. */
-async function filesNamedIn(message: string, folder = '/'): Promise<string[]> {
-  const words = message.match(/(?<=["'`])[^"'`\n]+(?=["'`])|^[^\n]+?(?=: )|(?:[a-z]:)?[^\s"'`():,]+/gim) ?? [];
+export async function filesInMessage(message: string, folder = '/'): Promise<string[]> {
+  const words = NAME_FORMS.flatMap((form) => message.match(form) ?? []).map((word) => fileOf(word) ?? word);
   const names = [...new Set(words)].filter((word) => /[./\\]/.test(word)).slice(0, MOST_NAMES);
   const paths = names.flatMap((name) => (/^[\\/]{2}(?!\/)|\0/.test(name) ? [] : toContractPath(resolve(folder, name))));
   const stats = await Promise.all(paths.map((path) => stat(path).catch(() => undefined)));
@@ -64,7 +73,7 @@ export async function gather(context: HostContext, id: string): Promise<ContextP
   const chain = await Promise.all(
     chainOf(stop.exception).map(async (exception) => ({
       ...exception,
-      named: await filesNamedIn(exception.message, folder),
+      named: await filesInMessage(exception.message, folder),
       places: stackLines(exception.stack).map(({ name, source, line }) => {
         const isInNoFile = /^([\w+-]{2,}:|<)/.test(source);
         const path = fileOf(source) ?? (isInNoFile ? undefined : toContractPath(resolve(folder ?? '/', source)));

@@ -1,6 +1,7 @@
 import { lstat, readFile, realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { isInside, joinPath, parentPath } from '@codalus/protocol';
+import { gitConfigEntries } from '../storage/git-config.ts';
 
 /** Where a repository keeps its data. All paths are real. */
 export interface Repository {
@@ -31,7 +32,7 @@ export async function repositoryAt(top: string): Promise<Repository | undefined>
     const common = await follow(own, await readPlainFile(`${own}/commondir`));
     return common === parentPath(parentPath(own)) && !isInside(top, own) ? { top, own, common } : undefined;
   }
-  const worktree = /^[^\S\r\n]*worktree *= *(.+)/m.exec((await readPlainFile(`${own}/config`)) ?? '')?.[1];
+  const worktree = new Map(gitConfigEntries((await readPlainFile(`${own}/config`)) ?? '')).get('core.worktree');
   return (await follow(own, worktree)) === top && !isInside(own, top) ? { top, own, common: own } : undefined;
 }
 

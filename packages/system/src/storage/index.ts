@@ -1,6 +1,7 @@
 export * from './atomic-write.ts';
 export * from './file-error.ts';
 export * from './file-lock.ts';
+export * from './git-config.ts';
 export * from './locations.ts';
 export * from './lookups.ts';
 export * from './queue.ts';

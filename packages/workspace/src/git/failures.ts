@@ -78,7 +78,7 @@ const CAUSES: [says: RegExp, code: string, words: string][] = [
 
 /** An address may carry a password, and its user name may be a token. */
 export function withoutCredentials(text: string): string {
-  return text.replace(/\b(https?:\/\/)[^\s/]+@/g, '$1');
+  return text.replace(/\b(https?:\/\/)[^\s/]+@/gi, '$1');
 }
 
 /** The error for a git command that failed, from all that it printed. `action` reads as in "Couldn't push". */

@@ -32,7 +32,7 @@ const CONVERSIONS: Record<string, Conversion> = {
   'editor.fontLigatures': (value) => [['editor.fontLigatures', Boolean(value)]],
   'editor.cursorStyle': (value) => [['editor.cursorStyle', textIn(value).split('-')[0]]],
   'editor.rulers': (value) => [['editor.rulers', [value].flat().map((ruler) => Object(ruler).column ?? ruler)]],
-  'editor.inlayHints.enabled': (value) => [['editor.inlayHints', textIn(value).startsWith('on')]],
+  'editor.inlayHints.enabled': (value) => [['editor.inlayHints', value === true || textIn(value).startsWith('on')]],
   'editor.codeActionsOnSave': (value) => [
     ['editor.fixOnSave', entriesOf(value).some(([kind, when]) => kind.startsWith('source.fixAll') && isOn(when))],
     [

@@ -1,10 +1,10 @@
-import { withoutSecretsOf, withoutUnseenLiterals } from '@codalus/chat';
+import { quoted, withoutSecretsOf, withoutUnseenLiterals } from '@codalus/chat';
 import type { FileView } from '@codalus/gate';
 
 const FENCED = /(```.*?```)/s;
-const LITERAL = /"(?:[^"\\\n]|\\.)*"|(?<=^|\W|\bb)'(?:[^'\\\n]|\\.)*'|(?<![`])`[^`\n]+`/g;
+const LITERAL = new RegExp([quoted('"'), `(?<=^|\\W|\\bb)${quoted("'")}`, '(?<!`)`[^`\\n]+`'].join('|'), 'g');
 const NUMBER = /(?<![\w.])\d[\d_.]{3,}/g;
-const LINK_TARGET = /\]\(file:[^)]*\)/g;
+const LINK_TARGET = /\]\(file:[^)\n]*\)?/g;
 
 /**
  * Keeps the values and the prose of a hover that these files show anyway. The rest came from another file, as an
