@@ -144,6 +144,29 @@ describe('branches', () => {
     expect(['.env', 'out/c'].map(ide.read)).toEqual(['theirs', 'mine']);
   });
 
+  test('a file that is no longer tracked survives a rebase, and changes to it from elsewhere', async () => {
+    const repository = scratchRepository({ '.env': 'old' });
+    const { colleague } = scratchRemote(repository);
+    const ide = await startGitHost(repository);
+    ide.write({ '.env': 'stashed' });
+    repository.git('stash');
+    repository.git('rm', '--cached', '.env');
+    repository.commit('Ignore it', { '.gitignore': '.env\n', '.env': 'mine' });
+    const refuses = (operation) => expect(ide.git.perform(operation)).rejects.toThrow('overwrite .env,');
+    const push = (files) => [colleague.commit('Theirs', files), colleague.git('push', 'origin', 'main')];
+
+    await refuses({ type: 'useStash', how: 'apply', hash: repository.git('rev-parse', 'stash') });
+    await ide.git.perform({ type: 'pull', strategy: 'rebase' });
+    push({ 'a.txt': '' });
+    await refuses({ type: 'pull', strategy: 'rebase' });
+    repository.git('config', 'pull.rebase', 'true');
+    await refuses({ type: 'pull' });
+    await ide.git.perform({ type: 'pull', strategy: 'merge' });
+    push({ '.env': 'theirs' });
+    await refuses({ type: 'pull', strategy: 'merge' });
+    expect(ide.read('.env')).toBe('mine');
+  });
+
   test('a stash overwrites no file that has been ignored since', async () => {
     const repository = scratchRepository({ 'a.txt': '' });
     const ide = await startGitHost(repository);

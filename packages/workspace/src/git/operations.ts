@@ -1,6 +1,6 @@
 import { CodalusError, type GitOperation } from '@codalus/protocol';
 import { log } from './history.ts';
-import { requireIgnoredKept } from './ignored-files.ts';
+import { requireIgnoredKept, writtenByMerge, writtenByPull } from './ignored-files.ts';
 import { describeReference, references, remotes, stashes } from './references.ts';
 import type { Repository } from './repository.ts';
 import { interruptionOf, readStatus } from './status.ts';
@@ -65,7 +65,7 @@ async function deleteBranch(repository: Repository, { reference, force }: Operat
 
 async function merge(repository: Repository, reference: string): Promise<Step> {
   const { name } = describeReference(reference);
-  await requireIgnoredKept(repository, reference);
+  await requireIgnoredKept(repository, await writtenByMerge(repository, `HEAD...${reference}`));
   // The short name makes the better commit message, unless a tag or another branch shares it.
   const isShared = (await references(repository)).some((other) => other.name === name && other.id !== reference);
   return step(`merge ${name}`, 'merge', '--no-edit', KEEP_IGNORED, '--', isShared ? reference : name);
@@ -77,7 +77,7 @@ function pull(repository: Repository, { strategy }: Operation<'pull'>): Step[] {
   const pulling = step('pull', 'pull', '--progress', ...(strategy ? strategies[strategy] : []));
   return [
     step('pull', 'fetch', '--progress'),
-    { ...pulling, check: () => requireIgnoredKept(repository, '@{upstream}') },
+    { ...pulling, check: async () => requireIgnoredKept(repository, await writtenByPull(repository, strategy)) },
   ];
 }
 
@@ -97,7 +97,7 @@ async function useStash(repository: Repository, { how, hash }: Operation<'useSta
   // Stashes are numbered from the newest, so a number that was shown a while ago may be another's by now.
   const position = (await stashes(repository)).findIndex((each) => each.hash === hash);
   if (position < 0) throw new CodalusError('stale', 'That stash no longer exists.');
-  if (how !== 'drop') await requireIgnoredKept(repository, hash);
+  if (how !== 'drop') await requireIgnoredKept(repository, await writtenByMerge(repository, `${hash}^..${hash}`));
   return step(`${how} the stash`, 'stash', how, `stash@{${position}}`);
 }
 
