@@ -4,5 +4,7 @@ export * from './context/parts.ts';
 export * from './create-gate.ts';
 export * from './gate.ts';
 export { gathered } from './gathered.ts';
+export { withoutUnfinishedEncoding } from './redaction/encoded.ts';
 export * from './redaction/index.ts';
+export { LONGEST_PREFIX } from './redaction/word-edges.ts';
 export * from './requests/request.ts';

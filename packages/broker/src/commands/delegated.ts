@@ -1,4 +1,5 @@
 import type { Cleared } from '@codalus/gate';
+import { withoutUnfinishedEncoding } from '@codalus/gate';
 import { CodalusError, displayPath, isInside } from '@codalus/protocol';
 import { type Command, describeCommand, resolveLinks, secretEnvFault } from '@codalus/system';
 import type { Wish } from './authorize.ts';
@@ -107,7 +108,8 @@ export async function startDelegated(
     async output() {
       const remarks = closing;
       const { text } = await clearOutput(gate, remarks === undefined ? transcript.lines() : transcript.whole());
-      return (await gate.clear([text, remarks].filter(Boolean).join('\n'))).text;
+      const settled = remarks === undefined ? withoutUnfinishedEncoding(text) : text;
+      return (await gate.clear([settled, remarks].filter(Boolean).join('\n'))).text;
     },
   };
 }

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { withoutUnfinishedEncoding } from '@codalus/gate';
 import { messageOf } from '@codalus/protocol';
 import type { Denial } from '@codalus/system/sandbox';
 import { inShell, prepare } from './launch.ts';
@@ -134,7 +135,7 @@ export async function startSession(
       printedAt = undefined;
       // All that is kept is redacted, so that a secret which began before the last report is still recognised.
       const output = await clearOutput(gate, terminal.recent());
-      const text = exit ? output.text : output.text.replace(UNFINISHED_WORD, '');
+      const text = exit ? output.text : withoutUnfinishedEncoding(output.text).replace(UNFINISHED_WORD, '');
       const news = text.slice(lineStartOfDifference(reported, text));
       reported = text;
       const all = exit ? (lastDenials ?? []) : await box.denials(terminal.recent());

@@ -218,6 +218,14 @@ describe('context', () => {
 });
 
 describe('program output', () => {
+  test("shows no encoded secret as an exception's or a build's message either", async () => {
+    const { gate } = await openTestGate();
+    const { parts } = await gate.clearContext([
+      { kind: 'items', label: 'Errors', items: [{ text: `Bad: ${btoa(token)}` }] },
+    ]);
+    expect(parts[0].text).toBe('Bad: [redacted]');
+  });
+
   test('loses its escapes first, so that none hides a secret', async () => {
     const { gate } = await openTestGate();
     const output = `\x1b]0;title\x07\x1b[31m${token.slice(0, 9)}\x1b[0m${token.slice(9)}\r\n50%\r100%\x07\r\n`;

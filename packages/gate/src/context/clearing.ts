@@ -138,7 +138,8 @@ async function prepare(tools: ClearingTools, part: ContextPart, label: string, k
   const mentions = paths.filter((_, index) => verdicts[index]?.sent);
   const items = part.items.filter((item) => filesOf(item).every((path) => mentions.includes(path)));
   const dropped = part.items.length - items.length;
-  const redacted = await redactor(plainText(items.map(({ text }) => text).join('\n')), { known });
+  // An exception's message, or a build's error, is a program's output too.
+  const redacted = await redactor(plainText(items.map(({ text }) => text).join('\n')), { known, isOutput: true });
   const shown = part.outlined ? ({ kind: 'outline', redacted: outlined(redacted, label) } as const) : { redacted };
   return {
     whole: items.length === 0 && dropped > 0 ? undefined : { ...named, mentions, ...shown },

@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
+import { inspect } from 'node:util';
 import { cleanEnvironment } from '@codalus/testkit';
 import { describe, expect, it } from 'vitest';
+import { withoutUnfinishedEncoding } from './encoded.ts';
 import { indexKnownSecrets, redact } from './index.ts';
 import { BASE62, seeded } from './samples/random.ts';
 
@@ -22,6 +24,7 @@ describe("a secret that a program's output spells in another way", () => {
     'base64',
     'base64 | tr -d "\\n" | fold -w 50',
     'echo title; base64',
+    'base64 -w 20 | sed "s/^/    /"',
     'od -c',
     'od -An -c',
     'od -x',
@@ -47,6 +50,36 @@ describe("a secret that a program's output spells in another way", () => {
       expect(new Set(telling.map((line) => line.trim()))).toEqual(new Set(['[redacted]']));
       expect([shown[0], shown.at(-2)]).toEqual([lines[0], lines.at(-2)]);
     }
+  });
+
+  it.for(['base64 -w 20', 'xxd', 'xxd -p -c 12', 'hexdump -C', 'od -c', 'od -x'])(
+    'shows in no part while %s is still printing',
+    (command, { skip }) => {
+      skip(printed(command, 'x').status !== 0);
+      const [output, other] = [KNOWN, '#'.repeat(20)].map(
+        (value) => printed(command, `${CODE}f(${value})${CODE}`).stdout,
+      );
+      const start = [...output].findIndex((character, at) => character !== other[at]);
+      const harmless = other.split('\n');
+      for (let end = start; end < start + 250; end++) {
+        const shown = withoutUnfinishedEncoding(redact(output.slice(0, end), options).text).split('\n');
+        expect(shown.filter((line, at) => !harmless[at].startsWith(line.replace('[redacted]', '')))).toEqual([]);
+      }
+    },
+  );
+
+  it('holds back no ordinary output, and no encoded text that has ended', () => {
+    for (const text of [
+      'Compiled successfully\n',
+      'at packages/gate/src/index',
+      `${btoa(CODE)}\n$ `,
+      `${'3fa9'.repeat(10)}\n`,
+    ])
+      expect(withoutUnfinishedEncoding(text)).toBe(text);
+  });
+
+  it("is hidden in Node's picture of a buffer", () => {
+    expect(redact(inspect(Buffer.from(KNOWN)), options).text).toBe('<Buffer [redacted]>');
   });
 
   it('is hidden in a JSON string, across its escaped line breaks', () => {

@@ -23,6 +23,13 @@ const SHORTEST_BYTES = 8;
 /** Most of what looks like Base64 is a name or a path, and decodes to no such thing. */
 const READABLE_RUN = new RegExp(`[ -~]{${SHORTEST_BYTES}}`);
 const OFFSET = /^[\da-f]{6,8}:?(?= )/i;
+/** A block may be indented, as in YAML or a test's log, or lie in a JSON string. */
+const LINE_BREAK = /^(?:\r?\n *|(?:\\r)?\\n)$/;
+/** Few secrets are longer, private keys aside, which are told by their first line. */
+const UNFINISHED_BYTES = 100;
+const UNFINISHED_CHARACTERS = 2000;
+/** Too little of a line to be a piece yet. */
+const LINE_START = /^\n?[\da-f: \\]*[\w+/-]?$/i;
 const ESCAPED: Record<string, string> = { '\\n': '\n', '\\r': '\r', '\\t': '\t', '': ' ' };
 
 const from =
@@ -45,13 +52,15 @@ function dumpDigits(line: string): string {
 const ENCODINGS: Encoding[] = [
   {
     // In JSON, as a web API gives a file, its line breaks are escaped.
-    piece: /(?<!\\)[\w+/-]{12,}={0,2}|^[\w+/-]+={0,2}$|(?<=\\n)[\w+/-]+={0,2}/gm,
+    piece: /(?<!\\)[\w+/-]{12,}={0,2}|(?<=^ {0,40})[\w+/-]+={0,2}$|(?<=\\n)[\w+/-]+={0,2}/gm,
     digitsOf: (piece) => piece.replaceAll('=', ''),
     digitsPerByte: 4 / 3,
     group: 4,
     decode: from('base64'),
   },
   { ...hexadecimal, group: 2, piece: /[\da-f]{16,}|^[\da-f]+$/gim, digitsOf: (piece) => piece },
+  // Node prints a buffer so.
+  { ...hexadecimal, piece: /(?<=<Buffer)(?: [\da-f]{2})+/g, digitsOf: (piece) => piece.replaceAll(' ', '') },
   { ...hexadecimal, piece: DUMP_LINE, digitsOf: dumpDigits },
   // `hexdump` and `od -x` print pairs of bytes as little-endian numbers.
   { ...hexadecimal, piece: DUMP_LINE, digitsOf: (line) => dumpDigits(line).replace(/(..)(..)/g, '$2$1') },
@@ -72,7 +81,7 @@ function blocksIn(text: string, { piece, digitsOf }: Encoding): Block[] {
   const blocks: Block[] = [];
   for (const { 0: found, index: start } of text.matchAll(piece)) {
     const gap = text.slice(blocks.at(-1)?.pieces.at(-1)?.end ?? start, start);
-    if (gap !== '\n' && gap !== '\\n') blocks.push({ digits: '', pieces: [] });
+    if (!LINE_BREAK.test(gap)) blocks.push({ digits: '', pieces: [] });
     const block = blocks.at(-1) as Block;
     block.digits += digitsOf(found);
     block.pieces.push({ start, end: start + found.length, digitsEnd: block.digits.length });
@@ -101,4 +110,14 @@ export function findEncodedSecrets(text: string, find: (decoded: string) => Text
     }
   }
   return found;
+}
+
+/** Encoded text breaks its lines anywhere, so while a program runs, the last ones may spell half a secret. */
+export function withoutUnfinishedEncoding(output: string): string {
+  const end = output.slice(-UNFINISHED_CHARACTERS);
+  const lastBytes = ({ length }: string): TextRange[] => [
+    { start: Math.max(0, length - UNFINISHED_BYTES), end: length },
+  ];
+  const open = findEncodedSecrets(end, lastBytes).filter((span) => LINE_START.test(end.slice(span.end)));
+  return output.slice(0, output.length - end.length + Math.min(end.length, ...open.map(({ start }) => start)));
 }

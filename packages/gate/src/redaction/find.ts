@@ -10,6 +10,7 @@ import { findSettings } from './settings.ts';
 import { countLeading, mergeSpans, type Span } from './spans.ts';
 import { syntaxOf } from './syntax.ts';
 import { findTokens, TOKEN_CUES } from './tokens.ts';
+import { toWordEdges } from './word-edges.ts';
 
 export interface RedactOptions {
   /** The file that the text comes from. Leave it out for a question, a log or a command's output. */
@@ -27,7 +28,8 @@ const COLOUR_CODE = new RegExp(`${ESCAPE}\\[[\\d;?]{0,40}[A-Za-z]`, 'g');
 
 /** The secrets in a text, in order and apart from each other. */
 export function findSecrets(text: string, options: RedactOptions = {}): Span[] {
-  return text.includes(ESCAPE) ? findBetweenColourCodes(text, options) : findInPlainText(text, options);
+  const found = text.includes(ESCAPE) ? findBetweenColourCodes(text, options) : findInPlainText(text, options);
+  return options.path === undefined ? found : toWordEdges(text, found);
 }
 
 function findInPlainText(text: string, { path, known, remembered = [], isOutput }: RedactOptions): Span[] {

@@ -26,6 +26,8 @@ function filesWith(secret) {
     'crlf.ts': `\ufeff${text.replaceAll('\n', '\r\n')}`,
     'cr.ts': text.replaceAll('\n', '\r'),
     'wide.ts': Buffer.from(`\ufeff${text}`, 'utf16le'),
+    'marks.ts': `\ufeff\ufeff${text}`,
+    'wide-marks.ts': Buffer.from(`\ufeff\ufeff${text}`, 'utf16le'),
     'late-nul.ts': `const password = "${secret}";\n${'-'.repeat(99).concat('\n').repeat(700)}\0\nlet end\n`,
     'key.md': [`x -----BEGIN RSA PRIVATE${' '}KEY-----`, ...body, '-----END RSA PRIVATE KEY----- end'].join('\n  '),
     'plain.txt': 'Let Password be\nx end',
@@ -84,9 +86,20 @@ const searches = fc.record({
   pattern: fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 3 }).map((pieces) => pieces.join('')),
   ignore_case: fc.boolean(),
 });
-const examples = ['^let x', 'red;$', '^const', '".{10}";', 'token\\b', '\\bend x', '^  \\S+$', 'Vq7|let end', 'é'].map(
-  (pattern): [{ pattern: string; ignore_case: boolean }] => [{ pattern, ignore_case: false }],
-);
+const examples = [
+  '^let x',
+  'red;$',
+  '^const',
+  '".{10}";',
+  'token\\b',
+  '\\bend x',
+  '^  \\S+$',
+  'Vq7|let end',
+  'é',
+  '^.const',
+  '^.const|Vq7',
+  '\\bpassword\\b',
+].map((pattern): [{ pattern: string; ignore_case: boolean }] => [{ pattern, ignore_case: false }]);
 
 test('grep finds what redacting every file and then matching finds', async () => {
   const { use, context, folder } = await start(filesWith(SECRETS[0]));
@@ -106,7 +119,7 @@ test('grep finds what redacting every file and then matching finds', async () =>
       text
         .replace(/\n$/, '')
         .split('\n')
-        .flatMap((line, index) => (expression.test(line) ? `${name} ${index + 1}:${line}` : [])),
+        .flatMap((line, index) => (expression.test(line.replace('\ufeff', '')) ? `${name} ${index + 1}:${line}` : [])),
     );
     const blocks = (await use('grep', search))?.text.split('\n\n') ?? [];
     const found = blocks

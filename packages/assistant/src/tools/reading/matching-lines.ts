@@ -31,7 +31,8 @@ export async function matchingLines(
   { pattern, ignoreCase, most }: LineQuery,
   signal: AbortSignal,
 ): Promise<Hit[][]> {
-  const texts = views.map(({ text }) => withoutFinalBreak(text));
+  // A file may have more than one byte order mark. How many ripgrep drops from it depends on its encoding.
+  const texts = views.map(({ text }) => withoutFinalBreak(text).replace(/^\ufeff+/, ''));
   const hits = texts.map((): Hit[] => []);
   // The text that the output has reached, and its lines among those of all.
   let [index, start, end] = [-1, 0, 0];

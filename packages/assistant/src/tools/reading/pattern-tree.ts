@@ -2,12 +2,30 @@
 export type PatternTree =
   | { kind: 'character'; source: string; ignoreCase: boolean }
   | { kind: 'edge'; source: '^' | '$' }
+  /** No word goes on before one that starts here, or after one that ends here. */
+  | { kind: 'boundary'; starts: boolean; ends: boolean }
   | { kind: 'sequence' | 'choice'; parts: PatternTree[] }
   | { kind: 'repeated'; part: PatternTree };
 
+/** How a sieve writes them. In a real file, a line may also end at a CR, and the first begin after byte order marks. */
+export const EDGES = { '^': '(?mR:^\\x{feff}*)', $: '(?mR:$)' };
+export const WORD_START = '(?-u:\\b{start-half})';
+export const WORD_END = '(?-u:\\b{end-half})';
+
+const POSITIONS = new Map<string, PatternTree>([
+  ...(['^', '$'] as const).flatMap((source) =>
+    [source, EDGES[source]].map((token): [string, PatternTree] => [token, { kind: 'edge', source }]),
+  ),
+  ['\\b', { kind: 'boundary', starts: true, ends: true }],
+  [WORD_START, { kind: 'boundary', starts: true, ends: false }],
+  [WORD_END, { kind: 'boundary', starts: false, ends: true }],
+]);
+
+const SIEVE_TOKEN = /\(\?mR:\^\\x\{feff\}\*\)|\(\?-u:\\b\{(?:start|end)-half\}\)/;
 /** An escape, a class, a group's opening, a repetition or one character. A class that holds another is not understood. */
-const TOKEN =
-  /\\[pPxuUb]\{[^}]*\}|\\[pP].|\\x..|\\u.{4}|\\U.{8}|\\.|\[(?:\^|(?!\^))(?:\]|(?!\]))(?:\\.|\[:\^?[a-z]+:\]|[^\]\\[])*\]|\(\?(?:P?<[^>]*>|[a-zA-Z-]*[:)])|(?:\{[^}]*\}|[?*+])\??|./gsu;
+const COMMON_TOKEN =
+  /\\[pPxuUb]\{[^}]*\}|\\[pP].|\\x..|\\u.{4}|\\U.{8}|\\.|\[(?:\^|(?!\^))(?:\]|(?!\]))(?:\\.|\[:\^?[a-z]+:\]|[^\]\\[])*\]|\(\?(?:P?<[^>]*>|[a-zA-Z-]*[:)])|(?:\{[^}]*\}|[?*+])\??|./su;
+const TOKEN = new RegExp(`${SIEVE_TOKEN.source}|${COMMON_TOKEN.source}`, 'gsu');
 /** Matches no character, and asks something of its neighbours that this tree leaves out. */
 const ASSERTION = /^\\[bBAz<>]/;
 const REPETITION = /^(?:([?*+])|\{(\d+)(?:,(\d*))?\})\??$/;
@@ -47,18 +65,20 @@ function readGroup(tokens: string[], ignoreCase: boolean): PatternTree {
   const branches: PatternTree[] = [{ kind: 'sequence', parts }];
   for (let token = tokens.shift(); token !== ')'; token = tokens.shift()) {
     if (token === undefined || token === '[') throw new NotUnderstood();
-    if (token === '|') {
+    const position = POSITIONS.get(token);
+    if (position) parts.push(position);
+    else if (token === '|') {
       parts = [];
       branches.push({ kind: 'sequence', parts });
     } else if (token.startsWith('(')) {
       if (token.endsWith(')')) ignoreCase = ignoresCaseAfter(token, ignoreCase);
       else parts.push(readGroup(tokens, ignoresCaseAfter(token, ignoreCase)));
     } else if (/^[?*+{]/.test(token)) {
-      const tree = repeated(parts.pop() ?? NOTHING, token);
+      const last = parts.pop() ?? NOTHING;
+      const tree = repeated(last.kind === 'boundary' ? NOTHING : last, token);
       if (sizeOf(tree) > MOST_CHARACTERS) throw new NotUnderstood();
       parts.push(tree);
-    } else if (token === '^' || token === '$') parts.push({ kind: 'edge', source: token });
-    else parts.push(ASSERTION.test(token) ? NOTHING : { kind: 'character', source: token, ignoreCase });
+    } else parts.push(ASSERTION.test(token) ? NOTHING : { kind: 'character', source: token, ignoreCase });
   }
   return { kind: 'choice', parts: branches };
 }

@@ -1,16 +1,26 @@
+import { indexKnownSecrets, redact } from '@codalus/gate';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { EDGES, WORD_END, WORD_START } from './pattern-tree.ts';
 import { sieveFor } from './sieve.ts';
 
 test.each([
   ['return +"[a-z]{3}"', 'return (?: )*"[a-z][a-z][a-z]"'],
-  ['alpha|\\bbeta\\b', '(?:alpha|beta)'],
+  ['alpha|\\bbeta\\b', `(?:alpha|${WORD_START}beta${WORD_END})`],
+  [
+    '\\b(?i:one_two|four)\\b',
+    `${WORD_START}(?:${['one_two', 'four'].map((word) => word.replace(/./g, '(?i:$&)')).join('|')})${WORD_END}`,
+  ],
+  ['\\bfoo\\b', `${WORD_START}foo`],
+  ['\\b_foo_\\b', '_foo_'],
+  ['\\b?long\\b*', '(?:|)long(?:)*'],
+  ['\\bredacted\\b\\];', ';'],
   ['(?i)x(?-i:y)|(?P<name>z)', '(?:(?i:x)y|(?i:z))'],
   ['buf\\[i\\]', 'buf\\[i\\]'],
   ['buf\\[\\w+\\] = 0', 'buf.* = 0'],
   ['key = \\[red', 'key = '],
   ['"[^"]*"', '".*"'],
-  ['^};?$', '(?mR:^)}(?:;|)(?mR:$)'],
+  ['^};?$', `${EDGES['^']}}(?:;|)${EDGES.$}`],
   ['[^\\x00-\\x7f]', '[^\\x00-\\x7f]'],
   ['\\p{Greek}word[[:alpha:]]', 'word'],
   ['x{100}', `${'x'.repeat(64)}(?:x)*`],
@@ -25,6 +35,31 @@ test.each([
   [`${'('.repeat(40)}x${')+'.repeat(40)}`, undefined],
 ])('the sieve for %s is %s', (pattern, sieve) => {
   expect(sieveFor(pattern)).toBe(sieve);
+});
+
+const inJavaScript = (sieve) =>
+  new RegExp(
+    sieve
+      .replaceAll(EDGES['^'], '(?:^)')
+      .replaceAll(EDGES.$, '(?:$)')
+      .replaceAll(WORD_START, '(?<!\\w)')
+      .replaceAll(WORD_END, '(?!\\w)'),
+  );
+
+test('a word that is whole in a view passes the sieve, whatever secret it touches', () => {
+  const secrets = ['q7'.repeat(6), `_${'q'.repeat(12)}_`, `!${'q'.repeat(12)}!`];
+  const options = { path: 'a.txt', known: indexKnownSecrets(secrets) };
+  const words = ['x', 'xyz', 'wxyz', 'w_yz', 'xyz_', '_', ' '];
+  const patterns = words.flatMap((word) => [`\\b${word}`, `${word}\\b`, `${word}\\b.`, `.\\b${word}`]);
+  const sieves = patterns.map((source) => [new RegExp(source), inJavaScript(sieveFor(source) ?? '')]);
+  const line = fc.array(fc.constantFrom(...words, ...secrets), { maxLength: 5 }).map((pieces) => pieces.join(''));
+  fc.assert(
+    fc.property(line, (real) => {
+      const view = redact(real, options).text;
+      return sieves.every(([search, passes]) => !(search.test(view) || passes.test(view)) || passes.test(real));
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
 });
 
 test('a line passes the sieve whenever the pattern or the sieve matches its view', () => {
@@ -70,12 +105,12 @@ test('a line passes the sieve whenever the pattern or the sieve matches its view
       const sieve = sieveFor(source);
       if (sieve === undefined) return true;
       narrowed++;
-      const [search, passes] = [new RegExp(source), new RegExp(sieve.replaceAll('(?mR:', '(?:'))];
+      const [search, passes] = [new RegExp(source), inJavaScript(sieve)];
       return lines.every((line) => {
         const view = line.replaceAll('§', '[redacted]');
         return (
           !(search.test(view) || passes.test(view)) ||
-          ['7', '-+-'].every((secret) => passes.test(line.replaceAll('§', secret)))
+          ['-7-', '-+-'].every((secret) => passes.test(line.replaceAll('§', secret)))
         );
       });
     }),

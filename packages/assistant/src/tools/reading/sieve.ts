@@ -5,7 +5,8 @@
 // that could be matched within a placeholder becomes "any text", and the others stay: they can only have matched real
 // text, and are neighbours there if they were in the view.
 import { PLACEHOLDER } from '@codalus/gate';
-import { type PatternTree, parsePattern } from './pattern-tree.ts';
+import { EDGES, type PatternTree, parsePattern, WORD_END, WORD_START } from './pattern-tree.ts';
+import { withRealBoundaries } from './word-boundaries.ts';
 
 /** A set of places in a view, as bits. The first is outside any placeholder, and bit n is after n characters of one. */
 type Places = number;
@@ -123,13 +124,20 @@ function partOf(tree: PatternTree): Part {
     case 'character':
       return characterPart(tree.source, tree.ignoreCase);
     case 'edge':
-      // In a real file, a line may also end at a CR.
       return {
         moves: STAYING.map((bit) => bit & OUTSIDE),
-        sieve: () => ({ pieces: [`(?mR:${tree.source})`], narrows: false }),
+        sieve: () => ({ pieces: [EDGES[tree.source]], narrows: false }),
+      };
+    case 'boundary':
+      return {
+        moves: STAYING,
+        sieve: (from, to) => ({
+          pieces: from & to & ~OUTSIDE ? [] : [tree.starts ? WORD_START : WORD_END],
+          narrows: false,
+        }),
       };
     case 'sequence':
-      return sequencePart(tree.parts.map(partOf));
+      return sequencePart(withRealBoundaries(tree.parts).map(partOf));
     case 'choice':
       return choicePart(tree.parts.map(partOf));
     case 'repeated':
