@@ -17,7 +17,7 @@ function withValuesQuoted(yaml: string): string {
 
 export async function splitFrontMatter(text: string): Promise<Matter> {
   // Text that was copied from a web page or a word processor has no-break spaces, which YAML takes for letters.
-  const [whole, yaml] = FRONT_MATTER.exec(text.replace(/\p{Zs}/gu, ' ')) ?? [];
+  const [whole, yaml] = FRONT_MATTER.exec(text.replace(/[^\P{Zs} ]/gu, ' ')) ?? [];
   if (whole === undefined || yaml === undefined) return { fields: {}, body: text.trim() };
   const { parse } = await import('yaml');
   const body = text.slice(whole.length).trim();

@@ -4,7 +4,7 @@ import type { AgentTurn } from '../agent.ts';
 import { compose } from './compose.ts';
 import { type FoundRules, findRules, globalRulesPath } from './rule-files.ts';
 import { readSkill, type SkillText } from './skill-reading.ts';
-import { createSkill, type FoundSkills, findSkills, invokedName, skillFiles } from './skills.ts';
+import { createSkill, type FoundSkills, findSkills, hasSkills, invokedName } from './skills.ts';
 import type { GuidanceSources } from './sources.ts';
 
 interface Occasion {
@@ -48,6 +48,8 @@ export function createGuidance(sources: GuidanceSources): Guidance {
   const reported = new WeakMap<AgentTurn, string>();
   /** As of each conversation's last request with tools, for those tools. */
   const choicesIn = new Map<string, Choices>();
+  /** Where the last request with tools found each skill. */
+  let skillPaths = new Map<string, string>();
 
   async function rulesFor(files: readonly string[]): Promise<FoundRules> {
     return workspace.settings.get('ai.rules.enabled') ? findRules(sources, files) : { rules: [], leftOut: [] };
@@ -74,6 +76,7 @@ export function createGuidance(sources: GuidanceSources): Guidance {
       mayLoad || choices.invoked.size > 0 ? findSkills(sources) : NO_SKILLS,
       choices.rules ? gate.clear(choices.rules) : undefined,
     ]);
+    if (mayLoad) skillPaths = new Map(found.skills.map(({ name, path }) => [name, path]));
     const { text, report } = compose(
       {
         rules,
@@ -114,8 +117,8 @@ export function createGuidance(sources: GuidanceSources): Guidance {
     },
     skills: async () => summariesOf(await findSkills(sources)),
     createSkill: (name) => createSkill(sources, name),
-    hasSkills: async () => (await skillFiles(sources)).length > 0,
+    hasSkills: () => hasSkills(sources),
     readSkill: (request, conversation) =>
-      readSkill(sources, request, choicesIn.get(conversation)?.invoked ?? new Set()),
+      readSkill(sources, request, choicesIn.get(conversation)?.invoked ?? new Set(), skillPaths.get(request.name)),
   };
 }

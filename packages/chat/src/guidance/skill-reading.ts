@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Cleared } from '@codalus/gate';
 import { CodalusError, displayPath, isInside, messageOf, parentPath } from '@codalus/protocol';
 import { resolveLinks, toContractPath } from '@codalus/system';
-import { findSkills, type Skill } from './skills.ts';
+import { findSkills, reloadSkill, type Skill } from './skills.ts';
 import { filesUnder, type GuidanceSources, isFile, isPersonal, labelFor, readGuidance } from './sources.ts';
 
 export interface SkillText {
@@ -39,13 +39,19 @@ async function resourceOf(sources: GuidanceSources, skill: Skill, path: string, 
   });
 }
 
-/** A skill's instructions, or one of its other files. `invoked` are the skills that the user has asked for. */
+/**
+ * A skill's instructions, or one of its other files. `invoked` are the skills that the user has asked for.
+ * `lastSeenAt` spares reading all the others, if the skill is still there.
+ */
 export async function readSkill(
   sources: GuidanceSources,
   { name, path: given }: { name: string; path?: string },
   invoked: ReadonlySet<string>,
+  lastSeenAt?: string,
 ): Promise<SkillText> {
-  const usable = (await findSkills(sources)).skills.filter((each) => !each.isManual || invoked.has(each.name));
+  const isUsable = (each: Skill): boolean => !each.isManual || invoked.has(each.name);
+  const seen = lastSeenAt === undefined ? undefined : await reloadSkill(sources, lastSeenAt);
+  const usable = seen?.name === name && isUsable(seen) ? [seen] : (await findSkills(sources)).skills.filter(isUsable);
   const skill = usable.find((each) => each.name === name);
   if (!skill) {
     const names = usable.map((each) => each.name).join(', ') || 'none';

@@ -28,18 +28,20 @@ const MOST_SKILLS = 200;
 const LONGEST_DESCRIPTION = 1024;
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u;
 
-async function skillFilesIn(place: string): Promise<string[]> {
-  const names = await namesIn(place);
-  const paths = names.sort().map((name) => joinPath(place, `${name}/SKILL.md`));
-  return (await Promise.all(paths.map(fileInAnyCase))).flatMap((path) => path ?? []);
-}
-
-/** The folder's before the user's. It reads none of them. */
-export async function skillFiles({ workspace, personal }: GuidanceSources): Promise<string[]> {
+/** Where a skill's file would be: the folder's before the user's. */
+async function skillPlaces({ workspace, personal }: GuidanceSources): Promise<string[]> {
   const { folder, settings, trust } = workspace;
   if (!settings.get('ai.skills.enabled') || !trust.isTrusted()) return [];
-  const places = new Set([...(folder === undefined ? [] : [joinPath(folder, '.agents')]), personal]);
-  return (await Promise.all([...places].map((place) => skillFilesIn(`${place}/skills`)))).flat();
+  const homes = new Set([...(folder === undefined ? [] : [joinPath(folder, '.agents')]), personal]);
+  const placesIn = async (home: string): Promise<string[]> =>
+    (await namesIn(`${home}/skills`)).sort().map((name) => joinPath(home, `skills/${name}/SKILL.md`));
+  return (await Promise.all([...homes].map(placesIn))).flat();
+}
+
+/** It reads none of them. */
+export async function hasSkills(sources: GuidanceSources): Promise<boolean> {
+  for (const place of await skillPlaces(sources)) if (await fileInAnyCase(place)) return true;
+  return false;
 }
 
 async function loadSkill(sources: GuidanceSources, path: string): Promise<Skill> {
@@ -57,9 +59,15 @@ async function loadSkill(sources: GuidanceSources, path: string): Promise<Skill>
   };
 }
 
+/** Reads one skill afresh, if skills are still taken from there. */
+export async function reloadSkill(sources: GuidanceSources, path: string): Promise<Skill | undefined> {
+  const isTaken = (await skillPlaces(sources)).some((place) => parentPath(place) === parentPath(path));
+  return isTaken ? loadSkill(sources, path).catch(() => undefined) : undefined;
+}
+
 /** Of two with one name, the folder's wins. */
 export async function findSkills(sources: GuidanceSources): Promise<FoundSkills> {
-  const paths = await skillFiles(sources);
+  const paths = (await Promise.all((await skillPlaces(sources)).map(fileInAnyCase))).flatMap((path) => path ?? []);
   const loaded = await Promise.allSettled(paths.slice(0, MOST_SKILLS).map((path) => loadSkill(sources, path)));
   const skills = new Map<string, Skill>();
   const leftOut: LeftOut[] = [];

@@ -5,6 +5,7 @@ import {
   call,
   calls,
   cleanEnvironment,
+  createHold,
   type Files,
   scratchFolder,
   startAgent,
@@ -185,6 +186,24 @@ test('skills are offered by name, and load on demand or by a slash, within their
   await ask('Last', 'Yes.');
   expect(server.chats.at(-1)?.raw).not.toMatch(/Tag it|Step one|"name":"read_skill","description"/);
   expect(server.chats.map(({ raw }) => raw).join()).not.toContain('HIDDEN');
+});
+
+test.each([
+  ['is edited', { '.agents/skills/a/SKILL.md': skill('description: Does.', 'Second.') }, 'Second.'],
+  ['is excluded', { '.codalusignore': 'a/\n' }, 'There is no skill named a.'],
+  ['is renamed', { '.agents/skills/a/SKILL.md': skill('name: b\ndescription: Does.', 'First.') }, 'The skills are: b.'],
+])('a skill that %s after it was offered is read as it is now', async (_, files, result) => {
+  const { send, until, folder, server } = await setUp({
+    '.agents/skills/a/SKILL.md': skill('description: Does.', 'First.'),
+  });
+  const hold = createHold();
+  await send('Hello', { steps: [hold, call('read_skill', { name: 'a' })] }, 'Done.');
+  await hold.reached;
+  writeFiles(folder, files);
+  hold.release();
+  await until(({ ending }) => ending);
+  expect(server.chats.at(-1)?.raw).toContain(result);
+  expect(server.chats.at(-1)?.raw).not.toContain('First.');
 });
 
 test("no-break spaces and links that lead in circles do no harm, and an attached folder's own rules go", async () => {

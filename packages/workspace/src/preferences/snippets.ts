@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { codeOf, joinPath, messageOf, type Snippet } from '@codalus/protocol';
 import { namesIn } from '@codalus/system';
 import { applyEdits, modify } from 'jsonc-parser';
@@ -75,10 +76,10 @@ async function merge(workspace: Workspace, path: string, incoming: unknown): Pro
   try {
     const [before, { version, dirty }] = [document.text(), document.state()];
     const options = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
-    const after = missing.reduce(
-      (text, [name, value]) => applyEdits(text, modify(text, [name], value, options)),
-      before,
-    );
+    // Each `modify` parses the whole file, so one finds the place for all.
+    const place = randomUUID();
+    const entries = JSON.stringify(Object.fromEntries(missing), null, 2).slice(1, -1).trim();
+    const after = applyEdits(before, modify(before, [place], 0, options)).replace(`"${place}": 0`, () => entries);
     document.edit({ baseVersion: version, edits: editsBetween(before, after), source: 'import' });
     if (!dirty) await document.save();
   } finally {
