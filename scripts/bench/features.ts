@@ -8,7 +8,8 @@ import useRunFolder from '../../packages/testkit/src/run-folder.ts';
 import { timeAgentEdits, timeAgentTerminals, timeSubagents } from './features/agent-tools.ts';
 import { timeAgent, timeChat } from './features/assistant.ts';
 import { timeAcp, timeCommands, timeMcp } from './features/commands.ts';
-import { timeRemoteServers, timeWeb } from './features/connections.ts';
+import { timeConnect, timeRemoteServers, timeSignIn, timeWeb } from './features/connections.ts';
+import { timeChatControls, timeDebugControls, timeDocuments, timeRefactoring, timeSetup } from './features/controls.ts';
 import { timeDebuggers } from './features/debuggers.ts';
 import { timeFiles, timeGit, timeTools } from './features/editing.ts';
 import { timeExternalAgent, timeMcpServers, timePlugins } from './features/extending.ts';
@@ -19,6 +20,7 @@ import { timeProviders } from './features/providers.ts';
 import { timeRemotes } from './features/remotes.ts';
 import { timeRunners } from './features/runners.ts';
 import { timeBuilds, timeJobs, timeProfiler } from './features/running.ts';
+import { timeImport, timeRecovery } from './features/starting.ts';
 import { subjectOf } from './features/subject.ts';
 import { startTable } from './features/table.ts';
 import { openWindow, userDataFor } from './features/window.ts';
@@ -45,9 +47,11 @@ try {
   try {
     const parts = {
       files: timeFiles,
+      documents: timeDocuments,
       git: timeGit,
       tools: timeTools,
       chat: timeChat,
+      controls: timeChatControls,
       agent: timeAgent,
       edits: timeAgentEdits,
       terminals: timeAgentTerminals,
@@ -78,10 +82,17 @@ try {
     drawing: timeDrawing,
     web: timeWeb,
     'remote-servers': timeRemoteServers,
+    'sign-in': timeSignIn,
+    connect: timeConnect,
+    import: timeImport,
+    recovery: timeRecovery,
+    refactoring: timeRefactoring,
+    setup: timeSetup,
     providers: timeProviders,
     languages: timeLanguageServers,
     linters: timeLinters,
     debuggers: timeDebuggers,
+    breakpoints: timeDebugControls,
     runners: timeRunners,
   };
   for (const [name, part] of Object.entries(withOwnWindows)) if (wants(name)) await part(line, subject);

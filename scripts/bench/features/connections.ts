@@ -1,13 +1,18 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer, type Server } from 'node:http';
+import { createServer, type RequestListener, type Server } from 'node:http';
 import { createServer as createSecureServer, get } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { json, text } from 'node:stream/consumers';
+import type { ConnectAttempt } from '@codalus/protocol';
 import { call, scratchFolder, startProxy } from '@codalus/testkit';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { DemoInMemoryAuthProvider } from '@modelcontextprotocol/sdk/examples/server/demoInMemoryOAuthProvider.js';
+import { mcpAuthRouter } from '@modelcontextprotocol/sdk/server/auth/router.js';
+import { createMcpExpressApp } from '@modelcontextprotocol/sdk/server/express.js';
+import { pretendMachine } from '../../../packages/host/src/services/connect.fixture.ts';
 import type { CommandLine } from './commands.ts';
 import { isInstalled, shellIn } from './programs.ts';
 import type { Subject } from './subject.ts';
@@ -52,7 +57,7 @@ export async function timeWeb(line: CommandLine, { path, large }: Subject): Prom
 }
 
 /** Speaks Streamable HTTP at `/http`, and the older SSE at `/sse`. */
-function mcpServer(sample: string): Server {
+function mcpServer(sample: string): RequestListener {
   const properties = { length: { type: 'number', description: 'How many characters to read.' } };
   const tools = Array.from({ length: 500 }, (_, n) => ({
     name: `read${n}`,
@@ -75,7 +80,7 @@ function mcpServer(sample: string): Server {
     'prompts/get': () => ({ messages: [{ role: 'user', content: { type: 'text', text: filled(sample, 2e4) } }] }),
   };
   const streams: NodeJS.WritableStream[] = [];
-  return createServer(async (request, response) => {
+  return async (request, response) => {
     const [, transport, session] = request.url?.split('/') ?? [];
     response.setHeader('content-type', 'text/event-stream');
     if (request.method === 'GET' && transport === 'sse')
@@ -87,13 +92,13 @@ function mcpServer(sample: string): Server {
     if (transport === 'http') return response.end(event);
     streams[Number(session)]?.write(event);
     return response.writeHead(202).end();
-  });
+  };
 }
 
 /** The floor is the protocol's own client. */
 export async function timeRemoteServers(line: CommandLine, { path, large }: Subject): Promise<void> {
   const transports = { http: StreamableHTTPClientTransport, sse: SSEClientTransport };
-  await listening(mcpServer(readFileSync(path(large), 'utf8')), async (port) => {
+  await listening(createServer(mcpServer(readFileSync(path(large), 'utf8'))), async (port) => {
     for (const type of ['http', 'sse'] as const) {
       const url = `http://127.0.0.1:${port}/${type}`;
       const client = new Client({ name: 'bench', version: '1' });
@@ -136,5 +141,61 @@ export async function timeRemoteServers(line: CommandLine, { path, large }: Subj
         },
       ).finally(() => client.close());
     }
+  });
+}
+
+/** The sign-in server is the SDK's example, which agrees at once. The floor connects with a token in hand. */
+export async function timeSignIn(line: CommandLine): Promise<void> {
+  const [provider, app, serve] = [new DemoInMemoryAuthProvider(), createMcpExpressApp(), mcpServer('Some words. ')];
+  let authorization = '';
+  const server = createServer(async (request, response) => {
+    if (request.url !== '/http') return app(request, response);
+    ({ authorization = '' } = request.headers);
+    const isKnown = await provider.verifyAccessToken(authorization.replace('Bearer ', '')).catch(() => false);
+    return isKnown ? serve(request, response) : response.writeHead(401, { 'www-authenticate': 'Bearer' }).end();
+  });
+  await listening(server, async (port) => {
+    const url = new URL(`http://127.0.0.1:${port}/http`);
+    app.use(mcpAuthRouter({ provider, issuerUrl: new URL(url.origin), resourceServerUrl: url }));
+    const settings = { 'ai.mcp.servers': { far: { url } } };
+    await inWindow(
+      'An MCP server behind OAuth',
+      line,
+      { folder: scratchFolder(), settings },
+      async (time, { host }) => {
+        const far = { server: 'far' };
+        async function straight(): Promise<void> {
+          const client = new Client({ name: 'bench', version: '1' });
+          await client.connect(new StreamableHTTPClientTransport(url, { requestInit: { headers: { authorization } } }));
+          await client.listTools().finally(() => client.close());
+        }
+        const onProgress = (page: string): void => void fetch(page).catch(() => {});
+        for (const name of ['sign in, to its 500 tools', 'sign in again']) {
+          await time(name, () => host.mcp.signIn(far, { onProgress }), straight);
+          await toolTimer(time, host, line.model)('a turn with a call', call('far__read0', { length: 10 }));
+          await time('sign out', () => host.mcp.signOut(far));
+        }
+      },
+    );
+  });
+}
+
+/** `npx` is a script that downloads nothing, and the agent is scripted. The floor starts Node.js once. */
+export async function timeConnect(line: CommandLine): Promise<void> {
+  const { bin } = pretendMachine({ signIn: { reports: true, keyVariable: 'ANTHROPIC_API_KEY', signsOut: true } });
+  const folder = scratchFolder();
+  await inWindow('Connecting an agent', line, { folder, env: { PATH: bin } }, async (time, { host: { connect } }) => {
+    const node = (): string => shellIn(folder)('node -e 0');
+    const connects = (way: string, more: Partial<ConnectAttempt>) => async (): Promise<void> => {
+      const outcome = await connect.test({ agent: 'claude', way, ...more });
+      if (outcome.result !== 'passed') throw new Error(JSON.stringify(outcome));
+    };
+    await time('the list of agents', () => connect.catalogue());
+    await time('requirements', () => connect.plan({ agent: 'claude' }));
+    await time('connect with a key', connects('key', { key: 'sk-ant-timing' }), node);
+    await time('connect with a sign-in in the Terminal', connects('console', {}), node);
+    await time('Manage Agents', () => connect.agents());
+    await time('Check Connection', connects('existing', { stored: true }), node);
+    await time('disconnect, and sign out', () => connect.disconnect({ name: 'claude', signOut: true }), node);
   });
 }

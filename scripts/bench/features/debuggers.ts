@@ -1,4 +1,4 @@
-import type { DebugAction, DebugState, DebugVariable, HostClient } from '@codalus/protocol';
+import type { DebugAction, DebugState, DebugVariable, HostClient, LaunchTarget } from '@codalus/protocol';
 import { createProcesses } from '@codalus/system';
 import { cleanEnvironment, type Files, scratchFolder } from '@codalus/testkit';
 import { PORT, startExternalAdapter } from '../../../packages/toolchain/src/debug/external-adapter.ts';
@@ -18,6 +18,7 @@ interface Debugger {
   lines: [number, number];
   /** Absent for Node.js, whose adapter is a part of Codalus. */
   adapter?: { program: string; args: string[]; launch(folder: string): object };
+  settings?: object;
 }
 
 const PYTHON = `def main():
@@ -44,17 +45,31 @@ func main() {
 }
 `;
 
+const DEBUGPY: Debugger = {
+  probe: 'python3 -c "import debugpy"',
+  files: { 'main.py': PYTHON },
+  file: 'main.py',
+  lines: [2, 4],
+  adapter: {
+    program: 'python3',
+    args: ['-m', 'debugpy.adapter'],
+    launch: (folder) => ({ program: `${folder}/main.py`, console: 'internalConsole' }),
+  },
+};
+
 const DEBUGGERS: Record<string, Debugger> = {
   'Node.js': { probe: 'node --version', files: PROJECT, file: 'main.js', lines: [1, 3] },
-  debugpy: {
-    probe: 'python3 -c "import debugpy"',
-    files: { 'main.py': PYTHON },
-    file: 'main.py',
-    lines: [2, 4],
-    adapter: {
-      program: 'python3',
-      args: ['-m', 'debugpy.adapter'],
-      launch: (folder) => ({ program: `${folder}/main.py`, console: 'internalConsole' }),
+  debugpy: DEBUGPY,
+  'a custom adapter, on a port': {
+    ...DEBUGPY,
+    settings: {
+      'debug.adapters': {
+        custom: {
+          command: ['python3', '-m', 'debugpy.adapter', '--host', '127.0.0.1', '--port', PORT],
+          extensions: ['.py'],
+          defaults: { console: 'internalConsole' },
+        },
+      },
     },
   },
   Delve: {
@@ -74,11 +89,12 @@ const DEBUGGERS: Record<string, Debugger> = {
 interface Debuggee extends Pick<Inspection, 'scopes' | 'variables' | 'evaluate'> {
   start(line: number): Promise<number | undefined>;
   go(action: DebugAction): Promise<number | undefined>;
-  breakAt(line: number): Promise<unknown>;
+  /** With no line, it clears the breakpoint. */
+  breakAt(line?: number): Promise<unknown>;
   stop(): Promise<unknown>;
 }
 
-function throughCodalus({ debug }: HostClient, path: string): Debuggee {
+export function throughCodalus({ debug }: HostClient, path: string, target: LaunchTarget = { file: path }): Debuggee {
   let state: DebugState | undefined;
   async function toNextStop(start: () => Promise<void>): Promise<number | undefined> {
     const isNew = ({ status, stop }: DebugState): unknown =>
@@ -86,9 +102,9 @@ function throughCodalus({ debug }: HostClient, path: string): Debuggee {
     state = await until((on) => debug.on('stateChanged', on), isNew, start);
     return state.stop?.frames[0]?.id;
   }
-  const at = (line: number) => ({ breakpoints: [{ id: `${line}`, path, line }] });
+  const at = (line?: number) => ({ breakpoints: line ? [{ id: `${line}`, path, line }] : [] });
   return {
-    start: (line) => toNextStop(() => debug.start({ target: { file: path }, ...at(line) })),
+    start: (line) => toNextStop(() => debug.start({ target, ...at(line) })),
     go: (action) => toNextStop(() => debug.control({ action })),
     breakAt: (line) => debug.setBreakpoints(at(line)),
     scopes: (frameId) => debug.scopes({ frameId }),
@@ -168,7 +184,7 @@ async function timeSteps(time: Time, program: Debuggee, [first, second]: Debugge
 }
 
 export async function timeDebuggers(line: CommandLine): Promise<void> {
-  for (const [name, { probe, files, file, lines, adapter }] of Object.entries(DEBUGGERS)) {
+  for (const [name, { probe, files, file, lines, adapter, settings }] of Object.entries(DEBUGGERS)) {
     if (!isInstalled(name, probe)) continue;
     const folder = scratchFolder(files);
     const path = `${folder}/${file}`;
@@ -176,7 +192,7 @@ export async function timeDebuggers(line: CommandLine): Promise<void> {
     const withFloors = await floorsOf(
       async (time) => adapter && timeSteps(time, straight(adapter, folder, path), lines),
     );
-    await inWindow(`Debugging with ${name}`, line, { folder, env: TOOLCHAINS }, (time, { host }) =>
+    await inWindow(`Debugging with ${name}`, line, { folder, settings, env: TOOLCHAINS }, (time, { host }) =>
       timeSteps(withFloors(time), throughCodalus(host, path), lines),
     );
   }

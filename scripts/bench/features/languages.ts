@@ -28,18 +28,24 @@ interface Language {
 const OTHERS = 200;
 const others = (text: (n: number) => string): string => repeated(OTHERS, text);
 
+const python = (command: string, probe: string, lacks: string[]): Language => ({
+  id: 'python',
+  ending: '.py',
+  command,
+  probe,
+  lacks: ['formatting', ...lacks],
+  // Jedi, which is inside pylsp, imports compiled modules.
+  onlyReads: command !== 'pylsp',
+  files: { 'base.py': 'def shared(n):\n    return n\n' },
+  header: 'from base import shared\n',
+  caller: (name) => `def ${name}(n):\n    return shared(n)\n\n`,
+});
+
 const LANGUAGES: Record<string, Language> = {
-  Pyright: {
-    id: 'python',
-    ending: '.py',
-    command: 'pyright-langserver --stdio',
-    probe: 'pyright --version',
-    lacks: ['formatting', 'semanticTokens/full'],
-    onlyReads: true,
-    files: { 'base.py': 'def shared(n):\n    return n\n' },
-    header: 'from base import shared\n',
-    caller: (name) => `def ${name}(n):\n    return shared(n)\n\n`,
-  },
+  Pyright: python('pyright-langserver --stdio', 'pyright --version', ['semanticTokens/full']),
+  basedpyright: python('basedpyright-langserver --stdio', 'basedpyright --version', []),
+  ty: python('ty server', 'ty --version', []),
+  pylsp: python('pylsp', 'pylsp --version', ['semanticTokens/full', 'workspace']),
   gopls: {
     id: 'go',
     ending: '.go',
@@ -100,7 +106,8 @@ async function timeQuestions(
   });
   for (const method of ['hover', 'completion', 'semanticTokens/full', 'references'] as const)
     if (!lacks.includes(method)) await time(method, () => client.ask(method, { position }));
-  await time('symbols in the workspace', () => client.ask('workspace', { query: name }));
+  if (!lacks.includes('workspace'))
+    await time('symbols in the workspace', () => client.ask('workspace', { query: name }));
   await time('10 keys, each with its completions', async () => {
     for (let key = 0; key < 10; key++) {
       await client.type('\n');
@@ -140,20 +147,29 @@ export async function timeLanguageServers(line: CommandLine, subject: Subject): 
         large: subject.path(large),
         lacks: [...lacks, 'rename', 'formatting'],
       });
+    // Of Python's servers, Codalus would take the first that is installed.
+    const settings = {
+      'languages.servers': id === 'python' ? { python: { command: language.command.split(' ') } } : {},
+    };
     for (const { title, folder, ...input } of inputs) {
       const withFloors = await floorsOf((time) => {
         const client = straight(language.command, folder, id);
         return timeQuestions(time, client, input).finally(client.stop);
       });
-      await inWindow(`${name}: ${title}`.slice(0, 52), line, { folder, env: TOOLCHAINS }, async (time, { host }) => {
-        await timeQuestions(withFloors(time), throughCodalus(host, id), input);
-        const called = folder === own ? 'common' : mostCalled(readFileSync(input.large, 'utf8')).name;
-        const lookUp = call('lookup_code', { ask: 'references', path: input.large, name: called });
-        const use = toolTimer(time, host, line.model);
-        await use("the agent's lookup_code, for references", lookUp);
-        if (id === 'c' && folder === own)
-          await use('type_layout', call('type_layout', { path: 'base.h', name: 'Pair' }));
-      });
+      await inWindow(
+        `${name}: ${title}`.slice(0, 52),
+        line,
+        { folder, settings, env: TOOLCHAINS },
+        async (time, { host }) => {
+          await timeQuestions(withFloors(time), throughCodalus(host, id), input);
+          const called = folder === own ? 'common' : mostCalled(readFileSync(input.large, 'utf8')).name;
+          const lookUp = call('lookup_code', { ask: 'references', path: input.large, name: called });
+          const use = toolTimer(time, host, line.model);
+          await use("the agent's lookup_code, for references", lookUp);
+          if (id === 'c' && folder === own)
+            await use('type_layout', call('type_layout', { path: 'base.h', name: 'Pair' }));
+        },
+      );
     }
   }
 }

@@ -24,7 +24,7 @@ function noisePicture(side: number): Buffer {
 
 const region = (name: string): string => `[aria-label="${name}"]`;
 
-function controlsOf(time: Time, page: Page) {
+export function controlsOf(time: Time, page: Page) {
   /** Looks at every frame, where Playwright's own waiting backs off. */
   async function shown(selector: string, text = ''): Promise<void> {
     const found = `[...document.querySelectorAll(${JSON.stringify(selector)})]`;
@@ -137,7 +137,11 @@ async function stopCapture(page: Page): Promise<void> {
   await inner.delegate._mainFrameSession._client.send('Network.disable');
 }
 
-async function inPage(title: string, url: string, work: (time: Time, page: Page) => Promise<void>): Promise<void> {
+export async function inPage(
+  title: string,
+  url: string,
+  work: (time: Time, page: Page) => Promise<void>,
+): Promise<void> {
   const browser = await chromium.launch({ executablePath: chromiumOnPath(), args: CHROMIUM_FLAGS });
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, bypassCSP: true });

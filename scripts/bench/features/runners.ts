@@ -1,29 +1,42 @@
+import type { HostClient } from '@codalus/protocol';
 import { call, type Files } from '@codalus/testkit';
 import { DOTNET_PROJECT } from '../../../packages/host/src/services/tests-dotnet.fixture.ts';
 import type { CommandLine } from './commands.ts';
+import { throughCodalus } from './debuggers.ts';
 import { isInstalled, projectWith, repeated, shellIn, TOOLCHAINS } from './programs.ts';
 import { pass, succeed, testsOf } from './running.ts';
+import type { Time } from './table.ts';
 import { toolTimer } from './turns.ts';
 import { inWindow } from './window.ts';
 
 interface Runner {
   test: string;
   build?: string;
+  /** Succeeds where its tests can be debugged. */
+  debugs?: string;
   files(tests: number): Files;
 }
 
 const RUNNERS: Record<string, Runner> = {
+  node: {
+    test: 'node --test',
+    debugs: 'true',
+    files: (tests) => ({ 'package.json': '{}', 'a.test.mjs': testsOf(tests) }),
+  },
   vitest: {
+    debugs: 'true',
     test: 'vitest run',
     files: (tests) => ({ 'package.json': '{}', 'a.test.js': testsOf(tests, "import { test } from 'vitest';\n") }),
   },
   jest: {
     test: 'jest',
+    debugs: 'true',
     files: (tests) => ({ 'package.json': '{"scripts": {"test": "jest"}}', 'a.test.js': testsOf(tests, '') }),
   },
   pytest: {
     test: 'python3 -m pytest',
     build: 'python3 -m compileall -f .',
+    debugs: 'python3 -c "import debugpy"',
     files: (tests) => ({
       'pyproject.toml': '[project]\nname = "timing"\n',
       'test_a.py': repeated(tests, (n) => `def test_${n}():\n    pass\n`),
@@ -32,6 +45,7 @@ const RUNNERS: Record<string, Runner> = {
   go: {
     test: 'go test -count=1 -v ./...',
     build: 'go build ./...',
+    debugs: 'dlv version',
     files: (tests) => ({
       'go.mod': 'module timing\ngo 1.21\n',
       'a.go': 'package timing\n',
@@ -57,9 +71,26 @@ const RUNNERS: Record<string, Runner> = {
   },
 };
 
+/** The floor runs every test, with no debugger. */
+async function timeDebugTest(time: Time, host: HostClient, floor: () => unknown): Promise<void> {
+  const {
+    id = '',
+    path = '',
+    line = 0,
+  } = (await host.tests.list()).items.findLast(({ kind }) => kind === 'test') ?? {};
+  const program = throughCodalus(host, path, { configuration: await host.tests.launch({ id }) });
+  async function toBreakpoint(): Promise<void> {
+    if ((await program.start(line)) === undefined) throw new Error('The test ended.');
+  }
+  await time('Debug Test, to a breakpoint', toBreakpoint, floor);
+  await program.breakAt();
+  await time('  from there to its end', () => program.go('continue'));
+  await program.stop();
+}
+
 /** Each command has run once before it is timed, so that neither side pays for compiling. */
 export async function timeRunners(line: CommandLine): Promise<void> {
-  for (const [name, { test, build, files }] of Object.entries(RUNNERS)) {
+  for (const [name, { test, build, debugs, files }] of Object.entries(RUNNERS)) {
     if (!isInstalled(name, `${name} ${name === 'go' ? '' : '--'}version`)) continue;
     for (const count of [1, 2000]) {
       const folder = projectWith(name, files(count));
@@ -73,6 +104,7 @@ export async function timeRunners(line: CommandLine): Promise<void> {
           () => pass(host, count),
           () => run(test),
         );
+        if (debugs && isInstalled('Debug Test', debugs)) await timeDebugTest(time, host, () => run(test));
         if (!build || count === 1) return;
         const builds = (): Promise<void> => succeed(host, () => host.solution.build({}));
         await builds();

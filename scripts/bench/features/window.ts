@@ -22,7 +22,7 @@ export interface Window {
   home: string;
   host: HostClient;
   watchBlocks: WatchBlocks;
-  stop(): Promise<unknown>;
+  stop(signal?: NodeJS.Signals): Promise<unknown>;
 }
 
 const PING_MILLISECONDS = 10;
@@ -92,7 +92,7 @@ export async function openWindow(
     };
   }
 
-  return { url, userDataDir, home, host, watchBlocks, stop: () => stop() };
+  return { url, userDataDir, home, host, watchBlocks, stop };
 }
 
 /** Gives `work` a window of its own, and a table for it. */
