@@ -32,14 +32,18 @@ async function start(files, setUp = 'true') {
     ]);
     return Object.fromEntries(await Promise.all(changes));
   }
-  async function restart() {
+  /** Gives the files that it had to read. */
+  async function scanInAnotherWindow() {
     await baseline.remember();
     const reopened = await openStore(data, folder, threads);
     const copy = vi.spyOn(reopened, 'copy');
-    await createBaseline(folder, reopened, threads, rules).scan();
+    const other = createBaseline(folder, reopened, threads, rules);
+    await other.scan();
+    await reopened.prune(() => new Set(other.hashes()));
     return copy.mock.calls.flatMap(([read]) => read.map(({ path }) => nameOf(path)));
   }
-  return { folder, restart, baseline, withheld, shell, changesBy };
+  const stores = `${data}/state/checkpoints`;
+  return { folder, stores, scanInAnotherWindow, baseline, shown, withheld, shell, changesBy };
 }
 
 describe.skipIf(process.platform === 'win32')('a later scan', () => {
@@ -61,9 +65,26 @@ describe.skipIf(process.platform === 'win32')('a later scan', () => {
   });
 
   test('by another host reads only the files that have changed', async () => {
-    const { restart, shell } = await start({ 'a/same': 'a', 'a/other': 'b' });
+    const { scanInAnotherWindow, shell } = await start({ 'a/same': 'a', 'a/other': 'b' });
     shell('printf c > a/other');
-    expect(await restart()).toEqual(['a/other']);
+    expect(await scanInAnotherWindow()).toEqual(['a/other']);
+  });
+
+  test('by another host keeps an old copy of a file that a running command has just changed', async () => {
+    const { scanInAnotherWindow, stores, shell, changesBy } = await start({ a: 'old', b: 'gone' });
+    shell(`touch -t 200001010000 ${stores}/*/packs/*; printf new > a; rm b`);
+    await scanInAnotherWindow();
+    expect(await changesBy('true')).toEqual({ a: ['old', 'new'], b: ['gone', undefined] });
+  });
+
+  test('makes the copies again once the store has been removed, and so does a look', async () => {
+    const { stores, changesBy, shell, baseline, folder, shown } = await start({ 'a/b': 'b', 'c/d': 'd' });
+    expect(await changesBy(`rm -r ${stores}`)).toEqual({});
+    expect(await changesBy('printf B > a/b')).toEqual({ 'a/b': ['b', 'B'] });
+    shell(`rm -r ${stores}`);
+    expect(await shown((await baseline.look([`${folder}/a/b`]))[0])).toBe('B');
+    await changesBy('true');
+    expect(await changesBy('rm c/d')).toEqual({ 'c/d': ['d', undefined] });
   });
 
   test('that is stopped leaves its changes to the next', async () => {

@@ -96,26 +96,32 @@ function contentsIn(tree: Tree, folder: string): Contents {
   return contents;
 }
 
-function differences(old: Tree, now: Tree, folder: string): DiskChange[] {
-  // What lies in a folder that one of the two looks passed over has neither come nor gone.
-  function wasPassedOver(path: string, tree: Tree): boolean {
-    if (path === folder) return false;
-    const above = entryIn(tree, parentPath(path));
-    return above ? above.kind === 'uncopied' && above.isFolder : wasPassedOver(parentPath(path), tree);
-  }
-  const changes: DiskChange[] = [];
-  for (const parent of new Set([...old.keys(), ...now.keys()])) {
-    const [earlier, later] = [old.get(parent)?.entries, now.get(parent)?.entries];
-    if (earlier === later) continue;
-    for (const [path, before] of earlier ?? []) {
+/** What lies in a folder that one of two looks passed over has neither come nor gone. */
+function wasPassedOver(path: string, tree: Tree, folder: string): boolean {
+  if (path === folder) return false;
+  const above = entryIn(tree, parentPath(path));
+  return above ? above.kind === 'uncopied' && above.isFolder : wasPassedOver(parentPath(path), tree, folder);
+}
+
+function* changedOrGone(old: Tree, now: Tree, folder: string): Iterable<DiskChange> {
+  for (const [parent, { entries }] of old) {
+    const later = now.get(parent)?.entries;
+    if (later === entries) continue;
+    for (const [path, before] of entries) {
       const after = later?.get(path);
-      if (!sameEntry(before, after) && (after || !wasPassedOver(path, now))) changes.push({ path, before, after });
-    }
-    for (const [path, after] of later ?? []) {
-      if (!earlier?.has(path) && !wasPassedOver(path, old)) changes.push({ path, after });
+      if (!sameEntry(before, after) && (after || !wasPassedOver(path, now, folder))) yield { path, before, after };
     }
   }
-  return changes;
+}
+
+function* arrived(old: Tree, now: Tree, folder: string): Iterable<DiskChange> {
+  for (const [parent, { entries }] of now) {
+    const earlier = old.get(parent)?.entries;
+    if (earlier === entries) continue;
+    for (const [path, after] of entries) {
+      if (!earlier?.has(path) && !wasPassedOver(path, old, folder)) yield { path, after };
+    }
+  }
 }
 
 export function createBaseline(folder: string, store: Store, threads: Threads, rules: Gate['checkRules']): Baseline {
@@ -128,7 +134,18 @@ export function createBaseline(folder: string, store: Store, threads: Threads, r
   const tooFresh = new WeakSet<Entry>();
 
   function unchangedCopy(known: Entry | undefined, facts: Facts): Entry | undefined {
-    return known?.kind === 'file' && known.stamp === stampOf(facts) && !tooFresh.has(known) ? known : undefined;
+    const isSame = known?.kind === 'file' && known.stamp === stampOf(facts) && !tooFresh.has(known);
+    return isSame && store.has(known.hash) ? known : undefined;
+  }
+
+  async function noticeLostCopies(): Promise<void> {
+    if (await store.hasLostCopies()) verdictsHold = false;
+  }
+
+  /** A copy ages from when its file changed: that may be the doing of another window's command, which still runs. */
+  function keepReplaced(changes: readonly DiskChange[]): Promise<void> {
+    const replaced = changes.filter(({ before, after }) => !sameEntry(before, after));
+    return store.touch(replaced.flatMap(({ before }) => (before?.kind === 'file' ? before.hash : [])));
   }
 
   async function copy(files: Found[], put: Put, { isLate, canWait }: Urgency): Promise<void> {
@@ -289,6 +306,7 @@ export function createBaseline(folder: string, store: Store, threads: Threads, r
   return {
     async scan(signal) {
       requireBearableSize();
+      await noticeLostCopies();
       const trusting = verdictsHold;
       verdictsHold = true;
       const [old, hadScanned] = [tree, scanned];
@@ -299,7 +317,9 @@ export function createBaseline(folder: string, store: Store, threads: Threads, r
         throw error;
       });
       scanned = true;
-      return hadScanned ? differences(old, tree, folder) : undefined;
+      const changes = [...changedOrGone(old, tree, folder)];
+      await keepReplaced(changes);
+      return hadScanned ? [...changes, ...arrived(old, tree, folder)] : undefined;
     },
 
     async remember() {
@@ -310,7 +330,7 @@ export function createBaseline(folder: string, store: Store, threads: Threads, r
     },
 
     async look(paths) {
-      const root = await resolveLinks(folder);
+      const [root] = await Promise.all([resolveLinks(folder), noticeLostCopies()]);
       const found: Found[] = [];
       for (const path of paths) {
         const stats = statsOf(path);
@@ -320,6 +340,7 @@ export function createBaseline(folder: string, store: Store, threads: Threads, r
       const now = new Map<string, Entry>();
       const put: Put = (path, entry) => now.set(path, entry);
       await copy(await judge(found, put), put, { isLate: () => false, canWait: () => false });
+      await keepReplaced(paths.map((path) => ({ path, before: entryIn(tree, path), after: now.get(path) })));
       return paths.map((path) => {
         const [entry, contents] = [now.get(path), contentsIn(tree, parentPath(path))];
         contents.settled = undefined;

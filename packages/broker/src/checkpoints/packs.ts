@@ -28,6 +28,8 @@ export interface Packs {
   read(hash: string): Promise<Buffer | undefined>;
   /** Replaces a pack with one that holds only `kept`. */
   reduce(pack: Pack, kept: readonly Span[]): Promise<void>;
+  /** Removes a copy that has turned out damaged. */
+  discard(hash: string): Promise<void>;
 }
 
 const [NUMBER_BYTES, HASH_BYTES] = [4, 32];
@@ -87,7 +89,8 @@ async function writePack(path: string, bytes: Uint8Array, copies: readonly Span[
   });
 }
 
-export function createPacks(folder: string): Packs {
+/** `onLost` is called when copies have gone that this window hasn't pruned. */
+export function createPacks(folder: string, onLost: () => void): Packs {
   const packs = new Map<string, Pack>();
   /** Two windows may each have packed the same bytes. */
   let holders: Map<string, Pack> | undefined;
@@ -125,16 +128,27 @@ export function createPacks(folder: string): Packs {
     hold({ path, time: time ?? Date.now(), ...layOut(copies) });
   }
 
+  async function reduce({ path, size, time }: Pack, kept: readonly Span[]): Promise<void> {
+    const bytes = kept.length > 0 ? await readPart(path, 0, size) : undefined;
+    if (bytes) await add(bytes, kept, time);
+    await rm(path, { force: true });
+    drop(path);
+  }
+
   return {
     all: () => [...packs.values()],
     bytes: () => [...packs.values()].reduce((sum, { size }) => sum + size, 0),
     has: (hash) => holderOf(hash) !== undefined,
     add,
+    reduce,
 
     async refresh() {
       const known = [...packs.keys()];
       const paths = new Set((await unlessMissing(readdir(folder)))?.map((name) => joinPath(folder, name)));
-      for (const path of known) if (!paths.has(path)) drop(path);
+      for (const path of known.filter((each) => !paths.has(each))) {
+        if (packs.get(path)?.copies.length) onLost();
+        drop(path);
+      }
       for (const path of paths) {
         const pack = packs.has(path) ? undefined : await readPack(path).catch(() => undefined);
         if (pack) hold(pack);
@@ -147,11 +161,12 @@ export function createPacks(folder: string): Packs {
       return pack && copy && readPart(pack.path, copy.start, copy.size);
     },
 
-    async reduce({ path, size, time }, kept) {
-      const bytes = kept.length > 0 ? await readPart(path, 0, size) : undefined;
-      if (bytes) await add(bytes, kept, time);
-      await rm(path, { force: true });
-      drop(path);
+    async discard(hash) {
+      const pack = holderOf(hash);
+      if (!pack) return;
+      const others = pack.copies.filter((copy) => copy.hash !== hash);
+      await reduce(pack, others);
+      onLost();
     },
   };
 }

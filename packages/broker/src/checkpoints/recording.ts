@@ -55,6 +55,7 @@ export function createRecording({ workspace, gate, limits }: RecordingOptions, j
   const lingering = createLingering(workspace, () => queue(async () => (running.length > 0 ? undefined : scan())));
   const isObserving = (): boolean => running.length + lingering.turns().length > 0;
   const subscriptions: Dispose[] = [lingering.dispose];
+  const closed = new AbortController();
   let needsFirstScan = folder !== '';
   let opening: Promise<RestoreParts> | undefined;
 
@@ -117,8 +118,9 @@ export function createRecording({ workspace, gate, limits }: RecordingOptions, j
     parts,
     catchUp: () => queue(async () => (isObserving() ? scan() : undefined)),
 
-    prepare(signal) {
-      ifStillWaiting(signal, () => queue(async () => (needsFirstScan ? scan(signal) : undefined)));
+    prepare(given) {
+      const signal = AbortSignal.any([given, closed.signal]);
+      ifStillWaiting(signal, () => queue(async () => (needsFirstScan && !signal.aborted ? scan(signal) : undefined)));
     },
 
     linger: (turn, signal) =>
@@ -189,6 +191,7 @@ export function createRecording({ workspace, gate, limits }: RecordingOptions, j
 
     async dispose() {
       for (const unsubscribe of subscriptions) unsubscribe();
+      closed.abort();
       needsFirstScan = false;
       await queue(threads.dispose);
     },

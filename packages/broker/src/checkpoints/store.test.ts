@@ -45,7 +45,7 @@ test('a folder that is larger than the room leaves some for the files that chang
 });
 
 test('old copies go, also from among wanted ones, and so do the stores of unused folders; the stat cache lasts', async () => {
-  const data = scratchFolder();
+  const data = scratchFolder({ 'state/checkpoints/v1-earlier-format/copies/a': '' });
   await open(data, LIMITS, '/other');
   const others = homesIn(data);
   const roomy = { ...LIMITS, bytes: 2 ** 20 };
@@ -81,7 +81,7 @@ test('a copy that another window has moved is found, and one that it has removed
   expect(String(await third.get(b))).toBe(textOf('b'));
 });
 
-test('a damaged copy is never given out', async () => {
+test('a damaged copy is never given out, and can be made again', async () => {
   const data = scratchFolder();
   const store = await open(data);
   const [a, b] = await put(store, 'ab');
@@ -89,6 +89,9 @@ test('a damaged copy is never given out', async () => {
   writeFileSync(pack, readFileSync(pack, 'latin1').replace('aaaa', 'axaa'), 'latin1');
   await expect(store.get(a)).rejects.toMatchObject({ code: 'no-copy' });
   expect(String(await store.get(b))).toBe(textOf('b'));
+  expect([await store.hasLostCopies(), await store.hasLostCopies()]).toEqual([true, false]);
+  await put(store, 'a');
+  expect(String(await store.get(a))).toBe(textOf('a'));
 });
 
 test.each([

@@ -40,7 +40,10 @@ export interface Store extends Pruning {
   remember(files: Iterable<[string, CopiedFile]>): Promise<void>;
   /** Gives each file's outcome, in order. Once `isLate`, it copies no more. Call it once at a time. */
   copy(files: readonly Original[], isLate: () => boolean): Promise<Outcome[]>;
+  has(hash: string): boolean;
   get(hash: string): Promise<Buffer>;
+  /** Whether any may have gone since this was last asked: another window or the user can remove even the whole store. */
+  hasLostCopies(): Promise<boolean>;
 }
 
 async function hashOf(bytes: Buffer): Promise<string> {
@@ -64,6 +67,16 @@ async function readRemembered(path: string, packs: Packs): Promise<Map<string, C
   }
 }
 
+async function removeUnusedStores(stores: string, limits: StoreLimits): Promise<void> {
+  for (const [rank, { path, time }] of (await byAge(stores)).entries()) {
+    const age = Date.now() - time;
+    // One that was used today may belong to a window that is still open.
+    const isUnused = age > limits.milliseconds || (rank >= limits.folders && age > limits.milliseconds / 7);
+    // Another window may be at the same work.
+    if (isUnused) await rm(path, { recursive: true, force: true }).catch(() => {});
+  }
+}
+
 export async function openStore(
   userDataDir: string,
   folder: string,
@@ -73,19 +86,19 @@ export async function openStore(
   const stores = statePath(userDataDir, 'checkpoints');
   const home = joinPath(stores, `v${VERSION}-${createHash('sha256').update(folder).digest('hex').slice(0, 32)}`);
   const [copies, marks, cache] = [joinPath(home, 'packs'), joinPath(home, 'wanted'), joinPath(home, 'files.json')];
-  const touchHome = (): Promise<void> => utimes(home, new Date(), new Date()).catch(() => {});
-  for (const path of [copies, marks]) await mkdir(path, { recursive: true, mode: 0o700 });
-  await touchHome();
-  for (const [rank, { path, time }] of (await byAge(stores)).entries()) {
-    const age = Date.now() - time;
-    // One that was used today may belong to a window that is still open.
-    const unwanted = age > limits.milliseconds || (rank >= limits.folders && age > limits.milliseconds / 7);
-    if (unwanted) await rm(path, { recursive: true, force: true });
+  let hasLost = false;
+
+  async function occupy(): Promise<void> {
+    for (const path of [copies, marks]) await mkdir(path, { recursive: true, mode: 0o700 });
+    await utimes(home, new Date(), new Date()).catch(() => {});
   }
 
-  const packs = createPacks(copies);
+  await occupy();
+  await removeUnusedStores(stores, limits);
+  const packs = createPacks(copies, () => {
+    hasLost = true;
+  });
   await packs.refresh();
-  const pruning = createPruning(packs, marks, limits);
 
   async function copy(files: readonly Original[], isLate: () => boolean): Promise<Outcome[]> {
     if (files.length === 0) return [];
@@ -145,7 +158,8 @@ export async function openStore(
   return {
     remembered: await readRemembered(cache, packs),
     copy,
-    touch: pruning.touch,
+    has: packs.has,
+    ...createPruning(packs, marks, limits),
 
     remember(files) {
       const rows = Array.from(files, ([name, { hash, mode, stamp }]) => [name, hash, mode, stamp]);
@@ -156,12 +170,18 @@ export async function openStore(
       // Another window may have moved it to a smaller pack.
       const bytes = (await packs.read(hash)) ?? (await packs.refresh().then(() => packs.read(hash)));
       if (bytes && (await hashOf(bytes)) === hash) return bytes;
+      // Otherwise no file with these bytes would ever get a sound copy.
+      if (bytes) await packs.discard(hash).catch(() => {});
       throw new CodalusError('no-copy', 'its copy is gone or damaged');
     },
 
-    async prune(inUse) {
-      await touchHome();
-      await pruning.prune(inUse);
+    async hasLostCopies() {
+      // Each file that then goes without a copy says why.
+      await occupy().catch(() => {});
+      await packs.refresh();
+      const answer = hasLost;
+      hasLost = false;
+      return answer;
     },
   };
 }

@@ -14,7 +14,8 @@ await goOn;
 
 // Both new files are written, and neither has taken the old one's place.
 let stuck = 0;
-Object.getPrototypeOf(await open(process.execPath)).sync = () =>
-  new Promise(() => ++stuck === 2 && process.kill(process.pid, 'SIGKILL'));
+const anyFile = await open(process.execPath);
+await anyFile.close();
+Object.getPrototypeOf(anyFile).sync = () => new Promise(() => ++stuck === 2 && process.kill(process.pid, 'SIGKILL'));
 void host.documents.save({ path: `${folder}/.env` });
 void host.settings.write({ target: 'workspace', key: 'ai.exclude', value: ['new'] });

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { isRunning, scratchFolder, startAgent, writeFiles } from '@codalus/testkit';
 import { describe, expect, test } from 'vitest';
@@ -78,6 +78,23 @@ describe('asking', () => {
     (await context.use(approvalsPart)).answer(asked[0]?.id ?? '', { choice: 'allow' });
     await expect(calling).rejects.toThrow('has changed');
     expect(existsSync(mark)).toBe(false);
+  });
+
+  test("the first copies are made while the user is asked, and a call is not blamed for the user's changes meanwhile", async () => {
+    const script = `on['tools/call'] = () => (require('fs').writeFileSync('a.txt', 'new'), text('done'));`;
+    const [entry, files] = [scripted(script, { cwd: '.' }), { 'a.txt': 'old', 'mine.txt': 'one' }];
+    const { call, user, asked, host, folder, userDataDir } = await startMcp({ s: entry }, { files });
+    user.answer = 'wait';
+    const calling = call('s__echo');
+    const stored = () => readdirSync(userDataDir, { recursive: true }).join();
+    await expect.poll(() => asked, patiently).toHaveLength(1);
+    await expect.poll(stored, patiently).toMatch(/\.pack(,|$)/);
+    expect(readFileSync(`${folder}/a.txt`, 'utf8')).toBe('old');
+    writeFiles(folder, { 'mine.txt': 'two' });
+    await host.approvals.answer({ id: asked[0].id, answer: { choice: 'allow' } });
+    await calling;
+    const { turns } = await host.changes.list({ conversation: 'c' });
+    expect(turns).toMatchObject([{ files: [{ path: `${folder}/a.txt` }] }]);
   });
 
   test('Stop ends a call that the server never answers, and the server still works', async () => {

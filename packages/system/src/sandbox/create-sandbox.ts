@@ -180,11 +180,14 @@ export function createSandbox(setup: SandboxSetup): OwnedSandbox {
     if (await guard.isSecretFile(path).catch(() => false)) await stopAll(path);
   }
 
-  async function rehearse(): Promise<void> {
+  async function rehearse(signal: AbortSignal): Promise<void> {
     const found = isFirst && !disposed ? await site : undefined;
     if (!found || 'works' in found) return;
+    const listing = await list();
+    // Copying git's objects can go on for minutes.
+    if (signal.aborted || disposed) return;
     isFirst = false;
-    await rehearseViews(found, await list());
+    await rehearseViews(found, listing);
   }
 
   const wrap: Sandbox['wrap'] = async (command, options = {}) => {
@@ -238,7 +241,7 @@ export function createSandbox(setup: SandboxSetup): OwnedSandbox {
       const found = await siteNow();
       return 'works' in found ? found : { works: true };
     },
-    prepare: (signal) => ifStillWaiting(signal, () => queue(rehearse)),
+    prepare: (signal) => ifStillWaiting(signal, () => queue(() => rehearse(signal))),
     wrap,
     async allow({ kind, setting, target }) {
       const value = kind === 'port' ? Number(target) : kind === 'ignored' ? `${folder}${target}` : target;
