@@ -57,7 +57,7 @@ test('old copies go, also from among wanted ones, and so do the stores of unused
     ['/project/b', { ...file, hash: dropped }],
   ]);
   await store.touch([marked]);
-  age([...others, ...packsIn(data)]);
+  age([...others, ...inside(`${homesIn(data).find((home) => !others.includes(home))}/packs`)]);
 
   await (await open(data, roomy)).prune(() => new Set([kept]));
   expect([lettersIn(data), homesIn(data).length]).toEqual(['ac', 1]);

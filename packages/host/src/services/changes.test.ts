@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
-import { call, calls, scratchFolder } from '@codalus/testkit';
+import { createCheckpoints, createReviews } from '@codalus/broker';
+import { call, calls, createHold, scratchFolder, startHost } from '@codalus/testkit';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { brokerPart } from '../parts/broker.ts';
 import { checkpointsPart } from '../parts/checkpoints.ts';
+import { workspacePart } from '../parts/workspace.ts';
 import { startEditor } from './edits.fixture.ts';
 
 const LIST = 'one\ntwo\nthree\nfour\nfive\n';
@@ -288,4 +290,27 @@ describe.skipIf(process.platform === 'win32')('checkpoints', () => {
       expect.stringContaining('not recorded'),
     ]);
   });
+});
+
+test.each([
+  ['waits', true],
+  ['refuses', false],
+  ['closes the window', false],
+])('copies are made ahead of a command, or not, when the user %s', async (deed, isCopied) => {
+  const { context, folder, userDataDir, dispose } = await startHost({ files: { 'a.txt': 'a' } });
+  onTestFinished(dispose);
+  const [judging, refused] = [createHold(), new AbortController()];
+  const gate = {
+    checkRules: (paths) => judging.wait().then(() => paths.map(() => ({ sent: true }))),
+    onChanged: () => () => {},
+  };
+  const workspace = await context.use(workspacePart);
+  const checkpoints = createCheckpoints({ workspace, gate, reviews: createReviews(folder) });
+  checkpoints.prepare(refused.signal);
+  await judging.reached;
+  if (deed === 'refuses') refused.abort();
+  const ended = deed === 'closes the window' ? checkpoints.dispose() : checkpoints.catchUp().then(checkpoints.dispose);
+  judging.release();
+  await ended;
+  expect(readdirSync(userDataDir, { recursive: true }).some((name) => name.endsWith('.pack'))).toBe(isCopied);
 });
