@@ -13,9 +13,11 @@ await host.chat.send({ conversation: (await host.chat.current()).id, text: 'Why?
 await goOn;
 
 // Both new files are written, and neither has taken the old one's place.
-let stuck = 0;
+// Nothing else would keep a waiting write, and its open file, from being collected.
+const stuck: unknown[] = [];
 const anyFile = await open(process.execPath);
 await anyFile.close();
-Object.getPrototypeOf(anyFile).sync = () => new Promise(() => ++stuck === 2 && process.kill(process.pid, 'SIGKILL'));
+Object.getPrototypeOf(anyFile).sync = () =>
+  new Promise((resolve) => stuck.push(resolve) === 2 && process.kill(process.pid, 'SIGKILL'));
 void host.documents.save({ path: `${folder}/.env` });
 void host.settings.write({ target: 'workspace', key: 'ai.exclude', value: ['new'] });
