@@ -87,6 +87,11 @@ describe("a secret that a program's output spells in another way", () => {
     expect(redact(JSON.stringify({ content }), options).text).toBe('{"content":"[redacted]"}');
   });
 
+  it.for(['cat -n', 'grep -n .'])('is hidden across the lines that %s has numbered', (numbering) => {
+    const { stdout } = printed(`fold -w 16 | ${numbering}`, btoa(`connect(${KNOWN})`));
+    expect(redact(stdout, options).text.match(/[^\s\d:]+/g)).toEqual(Array(3).fill('[redacted]'));
+  });
+
   it('is hidden within a line', () => {
     const bytes = Buffer.from(`user:${KNOWN}`);
     const text = `b'${bytes.toString('base64')}' /v1/${bytes.toString('base64url')} 0x${bytes.toString('hex')}.`;

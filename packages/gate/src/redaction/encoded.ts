@@ -23,8 +23,8 @@ const SHORTEST_BYTES = 8;
 /** Most of what looks like Base64 is a name or a path, and decodes to no such thing. */
 const READABLE_RUN = new RegExp(`[ -~]{${SHORTEST_BYTES}}`);
 const OFFSET = /^[\da-f]{6,8}:?(?= )/i;
-/** A block may be indented, as in YAML or a test's log, or lie in a JSON string. */
-const LINE_BREAK = /^(?:\r?\n *|(?:\\r)?\\n)$/;
+/** A block may be indented, as in YAML or a test's log, have its lines numbered, or lie in a JSON string. */
+const LINE_BREAK = /^(?:\r?\n *(?:\d+[:\t])?|(?:\\r)?\\n)$/;
 /** Few secrets are longer, private keys aside, which are told by their first line. */
 const UNFINISHED_BYTES = 100;
 const UNFINISHED_CHARACTERS = 2000;
@@ -52,7 +52,7 @@ function dumpDigits(line: string): string {
 const ENCODINGS: Encoding[] = [
   {
     // In JSON, as a web API gives a file, its line breaks are escaped.
-    piece: /(?<!\\)[\w+/-]{12,}={0,2}|(?<=^ {0,40})[\w+/-]+={0,2}$|(?<=\\n)[\w+/-]+={0,2}/gm,
+    piece: /(?<!\\)[\w+/-]{12,}={0,2}|(?<=^ {0,40}(?:\d{1,8}[:\t])?)[\w+/-]+={0,2}$|(?<=\\n)[\w+/-]+={0,2}/gm,
     digitsOf: (piece) => piece.replaceAll('=', ''),
     digitsPerByte: 4 / 3,
     group: 4,
