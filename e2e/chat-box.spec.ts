@@ -128,6 +128,14 @@ test('files and pictures come by paste, drop and button, and pass the gate', asy
   expect(body.messages.at(-1).content).toContainEqual({ type: 'image_url', image_url: { url: shown } });
 });
 
+test('the smallest window has room for the conversation, the box and the editor', async ({ openChat }) => {
+  const chat = await openChat({ files: { 'a.txt': 'Some text' }, open: ['a.txt'] });
+  await chat.page.setViewportSize({ width: 640, height: 400 });
+  await chat.ask('Hello', 'The answer.');
+  for (const part of [chat.answer.getByText('The answer.'), chat.button('Send'), chat.page.getByText('Some text')])
+    await expect(part).toBeInViewport({ ratio: 0.9 });
+});
+
 test('/ runs commands, and offers skills and MCP prompts; @ offers MCP resources', async ({ openChat, server }) => {
   const skill = '---\nname: release\ndescription: Cut a release\n---\nTag it first.\n';
   const chat = await openChat({
