@@ -99,7 +99,7 @@ test('a secret among any text is hidden in Base64, hexadecimal and dumps of any 
     (bytes, at) => `${at}  ${bytes.toString('hex').replace(/../g, '$& ')} |...|`,
   ];
   const [text, around] = [textOf('é', 'word '), textOf('00000000: 41', 'QUJD', ' 101', '\\n', '=')];
-  const form = fc.tuple(fc.constantFrom(...spellings), fc.integer({ min: 4, max: 19 }), fc.constantFrom('\n'));
+  const form = fc.tuple(fc.constantFrom(...spellings), fc.integer({ min: 4, max: 19 }), fc.constantFrom('\n', '\r\n'));
   const holds = fc.property(text, text, around, form, (before, after, printed, [spell, width, end]) => {
     const rows = cut(Buffer.from(`${before} ${secret} ${after}`), [width * 3]);
     const lines = rows.map((row, line) => spell(row, offset(line, width)));
