@@ -10,6 +10,7 @@ import { elicit } from './agent/forms.ts';
 import { createSessionOptions } from './agent/options.ts';
 import { createSteps } from './agent/steps.ts';
 import { defineAgent, runsAsKnown } from './catalogue/entries.ts';
+import { endingOf, refusalOf } from './client/errors.ts';
 import { messageStream } from './client/messages.ts';
 import { questionOf } from './serve/prompt.ts';
 
@@ -145,4 +146,15 @@ test('any form that gets past the SDK is refused, or has only fields that can be
   expect(choices.length).toBeGreaterThan(0);
   for (const { name, label = name, value = name, description = '' } of [...shown, ...choices])
     expect([name, label, value, description].filter((text) => typeof text !== 'string')).toEqual([]);
+});
+
+test("any error of an agent's is told shortly, and npm's damaged cache is noticed among any output", () => {
+  const error = mutated({ data: { details: 'a', message: 'b', error: { message: 'c'.repeat(9000) } } });
+  const holds = fc.property(error, textOf('ENOTEMPTY', 'npm error '), ({ data }, output) => {
+    expect(refusalOf('A', { code: 1, message: 'No', data }, '').message).toMatch(/^A reported an error: No.{0,4000}$/s);
+    const damaged = `${output}\nnpm error ENOTEMPTY: rename 'C:\\npm-cache\\_npx\\1'\r\n${output}`;
+    const advised = [damaged, output].map((text) => endingOf('A', { code: 1 }, text).message.includes('cache'));
+    expect(advised).toEqual([true, false]);
+  });
+  fc.assert(holds, seeded(100));
 });

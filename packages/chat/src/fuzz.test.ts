@@ -8,6 +8,7 @@ import { screenMessage } from './diagnostics.ts';
 import { splitFrontMatter } from './guidance/front-matter.ts';
 import { findRules } from './guidance/rule-files.ts';
 import { findSkills } from './guidance/skills.ts';
+import { quoted } from './quotes.ts';
 import { eventLine, headerLine, parseConversation } from './saved/format.ts';
 import { createGrowingText } from './saved/growing-text.ts';
 
@@ -89,6 +90,13 @@ test.each([
   for (const name of `${fitting} ${others}`.split(' '))
     if ((await findRules(sources, [`${folder}/${name}`])).rules.length > 0) applying.push(name);
   expect(applying.join(' ')).toBe(fitting);
+});
+
+test('the strings in any text are those that the plain, slow pattern finds', () => {
+  const holds = fc.property(runOf('"', '"', '\\"', '\\', '\\\\"', 'a', '\n'), (text) => {
+    expect(text.match(new RegExp(quoted('"'), 'g'))).toEqual(text.match(/"(?:[^"\\\n]|\\.)*"/g));
+  });
+  fc.assert(holds, seeded(1000));
 });
 
 // In quadratic time, this would outlast the test's limit.

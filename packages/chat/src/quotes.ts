@@ -26,7 +26,7 @@ export async function withoutSecretsIn(gate: Gate, paths: readonly string[], tex
  * from that one has found no end, and a run of them would be read once for each.
  */
 export const quoted = (mark: '"' | "'"): string =>
-  String.raw`${mark}(?<!\\${mark}[^${mark}\n]*\\${mark})(?:[^${mark}\\\n]|\\.)*${mark}`;
+  String.raw`${mark}(?<!(?<!\\)(?:\\\\)*\\${mark}[^${mark}\n]*\\${mark})(?:[^${mark}\\\n]|\\.)*${mark}`;
 
 /** Empties each match of `literals`, quotes and all, whose inside none of these files shows. */
 export function withoutUnseenLiterals(text: string, literals: RegExp, views: readonly FileView[]): string {
