@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { constants } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { baseName, joinPath, messageOf } from '@codalus/protocol';
+import { startWorker } from '@codalus/system';
 import type { Adapter, Reader, Report, RunRequest, Target } from '../adapter.ts';
 import { scanCSharp } from '../scanners/csharp.ts';
 import { distinct, testedProjectOf } from '../selection.ts';
@@ -8,6 +10,8 @@ import { readTrx } from './trx.ts';
 
 /** Other languages aren't scanned: their tests show under the project's file once they have run. */
 const OTHER_PROJECT = /\.(fs|vb)proj$/;
+
+const LONGEST_IN_PLACE = 200_000;
 
 const escaped = (name: string): string => name.replace(/[\\()&|=!~]/g, '\\$&');
 
@@ -23,6 +27,12 @@ function filterFor({ files }: RunRequest, targets: Target[]): string[] {
   return ['--filter', distinct(conditions).join('|')];
 }
 
+/** A long report gets a thread of its own, so that typing goes on meanwhile. */
+export async function readAnyTrx(text: string): Promise<ReturnType<typeof readTrx>> {
+  if (text.length <= LONGEST_IN_PLACE) return readTrx(text);
+  return (await once(startWorker(new URL('./trx.worker.ts', import.meta.url), { workerData: text }), 'message'))[0];
+}
+
 function readReports({ files, project, scratch }: RunRequest, report: Report): Reader {
   const paths = new Map(
     files.flatMap(({ path, declarations }) => declarations.map(({ names }) => [names.join('\n'), path])),
@@ -34,7 +44,7 @@ function readReports({ files, project, scratch }: RunRequest, report: Report): R
         if (!entry.isFile() || !entry.name.endsWith('.trx')) continue;
         try {
           const flag = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0);
-          const { results, aborted } = readTrx(
+          const { results, aborted } = await readAnyTrx(
             await readFile(joinPath(scratch, entry.name), { encoding: 'utf8', flag }),
           );
           for (const result of results) {

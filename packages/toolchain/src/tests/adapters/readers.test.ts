@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Report, RunRequest, TestResult } from '../adapter.ts';
 import { readCargoOutput } from './cargo-output.ts';
+import { readAnyTrx } from './dotnet.ts';
 import { goAdapter } from './go.ts';
 import { scriptOptions } from './javascript.ts';
 import { readTrx } from './trx.ts';
@@ -61,7 +62,7 @@ test('a Go test that ends its program fails, and garbage between the events is o
   expect(report.problems).toEqual(['The tests of m/other failed outside any test.']);
 });
 
-test("TRX: MSTest's and NUnit's wording, rows of data, translated frames, and a cut-off report", () => {
+test("TRX: MSTest's and NUnit's wording, rows of data, translated frames, and a cut-off report", async () => {
   const trx = `\uFEFF<?xml version="1.0" encoding="utf-8"?>
 <TestRun xmlns="http://microsoft.com/schemas/VisualStudio/TeamTest/2010"><Results>
   <UnitTestResult testId="1" testName="Adds" outcome="Failed"><InnerResults>
@@ -86,6 +87,8 @@ test("TRX: MSTest's and NUnit's wording, rows of data, translated frames, and a 
     { names: ['Shop.Cart', 'Waits'], state: 'failed', failures: [{ message: 'The test ended as Timeout.' }] },
   ]);
   expect(() => readTrx(trx.slice(0, 500))).toThrow();
+  expect(await readAnyTrx(trx.padEnd(300_000))).toEqual(readTrx(trx));
+  await expect(readAnyTrx(trx.slice(0, 500).padEnd(300_000))).rejects.toThrow();
 });
 
 test("a test script's variables take their own earlier value or their default, and never another's value", () => {
