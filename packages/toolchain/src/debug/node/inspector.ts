@@ -13,6 +13,7 @@ export interface Inspector {
 interface Driven extends Inspector {
   receive(text: string): void;
   closed(): void;
+  awaitsAnswer(): boolean;
 }
 
 const LARGEST_MESSAGE = 500_000_000;
@@ -23,6 +24,7 @@ const CLOSE_MILLISECONDS = 1000;
  */
 const ACKNOWLEDGEMENT = JSON.stringify({ id: 0, method: 'Runtime.getIsolateId' });
 const HAS_SEQUEL = /^\{"(id":[1-9]|method":"Debugger\.resumed")/;
+const ANSWERS_ACKNOWLEDGEMENT = /^\{"id":0,/;
 
 export function createInspector(transmit: (text: string) => void, close: () => void): Driven {
   const pending = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
@@ -54,6 +56,7 @@ export function createInspector(transmit: (text: string) => void, close: () => v
       else if (call) call.resolve(result as never);
       else events.get(method)?.emit(params as never);
     },
+    awaitsAnswer: () => pending.size > 0,
     closed() {
       if (!isOpen) return;
       isOpen = false;
@@ -74,11 +77,25 @@ export async function connectInspector(url: string): Promise<Inspector> {
     socket.close();
     setTimeout(() => socket.terminate(), CLOSE_MILLISECONDS).unref();
   }
-  const inspector = createInspector((text) => socket.send(text), close);
+  let lastSent = '';
+  let due: NodeJS.Immediate | undefined;
+  function send(text: string): void {
+    clearImmediate(due);
+    lastSent = text;
+    socket.send(text);
+  }
+  /** A call that follows at once does the job, and would only wait behind the answer to this. */
+  function acknowledge(): void {
+    clearImmediate(due);
+    due = setImmediate(send, ACKNOWLEDGEMENT);
+  }
+  const inspector = createInspector(send, close);
   socket.on('message', (data) => {
     try {
       const text = String(data);
-      if (HAS_SEQUEL.test(text)) socket.send(ACKNOWLEDGEMENT);
+      // An answer waits behind any message, such as the `scriptParsed` of its own expression.
+      const isEcho = lastSent === ACKNOWLEDGEMENT && ANSWERS_ACKNOWLEDGEMENT.test(text);
+      if ((inspector.awaitsAnswer() && !isEcho) || HAS_SEQUEL.test(text)) acknowledge();
       inspector.receive(text);
     } catch {
       socket.terminate();
