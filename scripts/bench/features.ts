@@ -8,7 +8,7 @@ import useRunFolder from '../../packages/testkit/src/run-folder.ts';
 import { timeAgentEdits, timeAgentTerminals, timeSubagents } from './features/agent-tools.ts';
 import { timeAgent, timeChat } from './features/assistant.ts';
 import { timeAcp, timeCommands, timeMcp } from './features/commands.ts';
-import { timeConnect, timeRemoteServers, timeSignIn, timeWeb } from './features/connections.ts';
+import { timeConnect, timeOwnNode, timeRemoteServers, timeSignIn, timeWeb } from './features/connections.ts';
 import { timeChatControls, timeDebugControls, timeDocuments, timeRefactoring, timeSetup } from './features/controls.ts';
 import { timeDebuggers } from './features/debuggers.ts';
 import { timeFiles, timeGit, timeTools } from './features/editing.ts';
@@ -84,6 +84,7 @@ try {
     'remote-servers': timeRemoteServers,
     'sign-in': timeSignIn,
     connect: timeConnect,
+    'own-node': timeOwnNode,
     import: timeImport,
     recovery: timeRecovery,
     refactoring: timeRefactoring,

@@ -1,11 +1,14 @@
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import { createServer as createSecureServer, get } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { json, text } from 'node:stream/consumers';
+import { type ConnectParts, downloadNode } from '@codalus/acp/connect';
 import type { ConnectAttempt } from '@codalus/protocol';
-import { call, scratchFolder, startProxy } from '@codalus/testkit';
+import { createNetwork, createProcesses } from '@codalus/system';
+import { call, cleanEnvironment, scratchFolder, startProxy } from '@codalus/testkit';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
@@ -16,6 +19,7 @@ import { pretendMachine } from '../../../packages/host/src/services/connect.fixt
 import type { CommandLine } from './commands.ts';
 import { isInstalled, shellIn } from './programs.ts';
 import type { Subject } from './subject.ts';
+import { startTable } from './table.ts';
 import { ask, toolTimer } from './turns.ts';
 import { inWindow } from './window.ts';
 
@@ -198,4 +202,25 @@ export async function timeConnect(line: CommandLine): Promise<void> {
     await time('Check Connection', connects('existing', { stored: true }), node);
     await time('disconnect, and sign out', () => connect.disconnect({ name: 'claude', signOut: true }), node);
   });
+}
+
+/** A window accepts only the real release's checksum. So this calls the download itself, for the running Node.js. */
+export async function timeOwnNode(): Promise<void> {
+  const folder = scratchFolder({ 'node/bin/': '', 'floor/': '' });
+  copyFileSync(process.execPath, `${folder}/node/bin/node`);
+  shellIn(folder)('tar -c node | gzip -1 > node.tar.gz');
+  const archive = readFileSync(`${folder}/node.tar.gz`);
+  const sha256 = createHash('sha256').update(archive).digest('hex');
+  const processes = createProcesses({ inherited: cleanEnvironment() });
+  const parts = { processes, network: createNetwork(fetch), userDataDir: scratchFolder() } as ConnectParts;
+  const job = { signal: AbortSignal.any([]), progress(): void {} };
+  await listening(
+    createServer((_, response) => response.end(archive)),
+    (port) =>
+      startTable("Codalus's own Node.js")(
+        'fetch, check and unpack it',
+        () => downloadNode({ url: new URL(`http://127.0.0.1:${port}`), sha256 }, parts, job),
+        () => shellIn(folder)('tar -xzf node.tar.gz -C floor'),
+      ),
+  );
 }

@@ -1,6 +1,16 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import type { ConversationEvent, DebugState, HostClient } from '@codalus/protocol';
-import { call, checkout, createHold, type ModelServer, scratchFolder, TINY_PNG } from '@codalus/testkit';
+import {
+  call,
+  checkout,
+  cleanEnvironment,
+  createHold,
+  type ModelServer,
+  scratchFolder,
+  TINY_PNG,
+} from '@codalus/testkit';
 import type { CommandLine } from './commands.ts';
 import { INDENTATION, throughCodalus } from './language-clients.ts';
 import { repeated, shellIn } from './programs.ts';
@@ -154,6 +164,20 @@ export async function timeDebugControls(line: CommandLine): Promise<void> {
       toStop(() => debug.control({ action: 'pause' })),
     );
     await time('Stop', () => debug.stop());
+
+    const waiting = spawn(process.execPath, ['--inspect-brk=127.0.0.1:0', path], { env: cleanEnvironment() });
+    try {
+      const [, port] = /:(\d+)\//.exec(String(await once(waiting.stderr, 'data'))) ?? [];
+      if (!port) throw new Error('Node.js named no port.');
+      const target = { configuration: { name: 'Attach', type: 'node', request: 'attach', port } } as const;
+      await time(
+        'attach, to a breakpoint',
+        toStop(() => debug.start({ target, breakpoints: [{ id: 'end', path, line: 4 }] })),
+      );
+      await time('detach', () => debug.stop());
+    } finally {
+      waiting.kill('SIGKILL');
+    }
   });
 }
 

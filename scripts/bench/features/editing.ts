@@ -126,6 +126,11 @@ export async function timeTools(time: Time, subject: Subject, { host }: Window):
     () => runToEnd(FLOOD),
     () => subject.run('sh', '-c', FLOOD),
   );
+  const { id } = await host.terminal.create({ command: 'cat' });
+  await time('resize a terminal 100 times', async () => {
+    for (let n = 0; n < 100; n++) await host.terminal.resize({ id, columns: 80 + n, rows: 24 });
+  });
+  await host.terminal.close({ id });
   await time('options', () => host.options.describe());
   await time('write a setting', () => host.settings.write({ target: 'user', key: 'editor.fontSize', value: 15 }));
   await time('projects', () => host.solution.projects());

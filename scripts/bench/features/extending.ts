@@ -28,6 +28,11 @@ export async function timeMcpServers(
   await use('a turn with a call, among those', call('few__echo', { text: 'one' }));
   await use('a result of 2,000,000 characters', call('many__read0', { name: subject.path(subject.large) }));
   await time('status', () => host.mcp.status());
+  const tools = Array.from({ length: 100 }, (_, n) => `read${n}`);
+  await time('always allow a tool', () => host.mcp.choose({ server: 'many', tools: ['read0'], choice: 'allow' }));
+  await time('turn 100 tools off', () => host.mcp.choose({ server: 'many', tools, choice: 'off' }));
+  for (const enabled of [false, true])
+    await time(`turn a server ${enabled ? 'on' : 'off'}`, () => host.mcp.setEnabled({ server: 'many', enabled }));
   for (const server of ['few', 'many']) await host.mcp.remove({ server });
 }
 
@@ -58,7 +63,10 @@ export async function timeExternalAgent(time: Time, subject: Subject, { host }: 
     'writes the disk itself': [{ write: subject.path('other.txt'), text: 'one\n' }],
     'streams 5,000 pieces': Array(5000).fill({ say: 'Some words. ' }),
   };
-  const agent = scriptedAgent({ turns });
+  const agent = scriptedAgent({
+    turns,
+    session: { configOptions: [{ id: 'fast', name: 'Fast', type: 'boolean', currentValue: false }] },
+  });
   await host.settings.write({ target: 'user', key: 'ai.agents', value: { scripted: agent.entry } });
   await time(
     'start, and a first turn',
@@ -73,6 +81,12 @@ export async function timeExternalAgent(time: Time, subject: Subject, { host }: 
       if (error) throw new Error(error.message);
     });
   }
+  const { id: conversation } = await host.chat.current();
+  await time('change one of its options', () => host.agents.setOption({ conversation, id: 'fast', value: true }));
+  for (const on of [false, true])
+    await time(`turn its sandbox ${on ? 'on' : 'off'}`, () => host.agents.setSandbox({ name: 'scripted', on }));
+  await time('withdraw its permissions', () => host.agents.withdrawPermissions({ name: 'scripted' }));
+  await time("reset all agents' permissions", () => host.agents.resetPermissions());
   await host.chat.startWith({ agent: null });
   subject.reset();
 }

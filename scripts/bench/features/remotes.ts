@@ -13,12 +13,19 @@ async function timeBranches(
 ): Promise<void> {
   const git = (...args: string[]): string => run('git', ...args);
   await time('create a branch', perform({ type: 'createBranch', name: 'side' }), () => git('switch', '-c', 'aside'));
+  git('branch', 'other');
   change(500);
   await time('stash 500', perform({ type: 'stash' }));
   await time('pop them', perform({ type: 'useStash', how: 'pop', hash: git('rev-parse', 'stash').trim() }));
   git('commit', '--all', '--message=Change');
   await time('switch, 500 files', perform({ type: 'switch', reference: 'refs/heads/side' }));
   await time('merge them', perform({ type: 'merge', reference: 'refs/heads/aside' }), () => git('switch', 'timing'));
+  await time('rename a branch', perform({ type: 'renameBranch', from: 'side', to: 'done' }), () =>
+    git('branch', '--move', 'other', 'old'),
+  );
+  await time('delete it', perform({ type: 'deleteBranch', reference: 'refs/heads/done', force: true }), () =>
+    git('branch', '-D', 'old'),
+  );
 }
 
 async function timeConflicts(time: Time, { run, folder, path }: Subject, { git }: HostClient): Promise<void> {
@@ -102,6 +109,16 @@ export async function timeRemotes({ model, program }: CommandLine, { run }: Subj
       back();
       await time('  git pull itself', async () => git('pull')());
     }
+    const diverge = (): string =>
+      clone.run(
+        'sh',
+        '-c',
+        'git reset --hard @{upstream}~ && echo 1 > own.txt && git add own.txt && git commit --message=Own',
+      );
+    diverge();
+    await time('pull 500, with rebase', perform({ type: 'pull', strategy: 'rebase' }));
+    diverge();
+    await time('  git pull itself', async () => git('pull', '--rebase')());
     await timeBranches(time, clone, perform);
     await timeConflicts(time, clone, host);
     await timePullRequests(time, clone, host, `${bin}/gh`);

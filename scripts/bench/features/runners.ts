@@ -1,4 +1,4 @@
-import type { HostClient } from '@codalus/protocol';
+import type { HostClient, TestItem } from '@codalus/protocol';
 import { call, type Files } from '@codalus/testkit';
 import { DOTNET_PROJECT } from '../../../packages/host/src/services/tests-dotnet.fixture.ts';
 import type { CommandLine } from './commands.ts';
@@ -71,13 +71,24 @@ const RUNNERS: Record<string, Runner> = {
   },
 };
 
+const lastTest = async (host: HostClient): Promise<Partial<TestItem>> =>
+  (await host.tests.list()).items.findLast(({ kind }) => kind === 'test') ?? {};
+
+async function timeProfileTest(time: Time, host: HostClient, floor: () => unknown): Promise<void> {
+  const { id = '' } = await lastTest(host);
+  async function toReport(): Promise<unknown> {
+    const { path, problem } = await host.profiles.record({
+      target: { configuration: await host.tests.launch({ id }) },
+    });
+    if (!path) throw new Error(problem);
+    return host.profiles.read({ path });
+  }
+  await time('Profile Test, to its report', toReport, floor);
+}
+
 /** The floor runs every test, with no debugger. */
 async function timeDebugTest(time: Time, host: HostClient, floor: () => unknown): Promise<void> {
-  const {
-    id = '',
-    path = '',
-    line = 0,
-  } = (await host.tests.list()).items.findLast(({ kind }) => kind === 'test') ?? {};
+  const { id = '', path = '', line = 0 } = await lastTest(host);
   const program = throughCodalus(host, path, { configuration: await host.tests.launch({ id }) });
   async function toBreakpoint(): Promise<void> {
     if ((await program.start(line)) === undefined) throw new Error('The test ended.');
@@ -105,6 +116,7 @@ export async function timeRunners(line: CommandLine): Promise<void> {
           () => run(test),
         );
         if (debugs && isInstalled('Debug Test', debugs)) await timeDebugTest(time, host, () => run(test));
+        if (name === 'node') await timeProfileTest(time, host, () => run(test));
         if (!build || count === 1) return;
         const builds = (): Promise<void> => succeed(host, () => host.solution.build({}));
         await builds();

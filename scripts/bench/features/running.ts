@@ -1,3 +1,4 @@
+import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { BuildState, HostClient, TestRunState } from '@codalus/protocol';
 import { call, type Files, scratchFolder, writeFiles } from '@codalus/testkit';
@@ -54,6 +55,24 @@ export async function pass(host: HostClient, count: number, ids?: string[]): Pro
   if (run.passed !== count) throw new Error(JSON.stringify(run));
 }
 
+/** Each is cancelled once its program has shown that it runs. */
+async function timeCancelling(time: Time, { solution, tests }: HostClient, folder: string, test = ''): Promise<void> {
+  const mark = `${folder}/started`;
+  writeFiles(folder, {
+    'build.sh': 'node few.test.mjs',
+    'few.test.mjs': `import fs from 'node:fs';\nfs.writeFileSync(${JSON.stringify(mark)}, '');\nsetTimeout(() => {}, 60_000);\n${testsOf(1)}`,
+  });
+  for (const [name, start, cancel] of [
+    ['a build', () => solution.build({ project: `${folder}/package.json` }), () => solution.cancel()],
+    ['a test run', () => tests.run({ ids: [test] }), () => tests.cancel()],
+  ] as const) {
+    await start();
+    for (let tries = 0; tries < 1000 && !existsSync(mark); tries++) await pause(20);
+    rmSync(mark);
+    await time(`cancel ${name}`, cancel);
+  }
+}
+
 export async function timeBuilds(time: Time, subject: Subject, { host }: Window): Promise<void> {
   const folder = addProject(subject);
   const project = `${folder}/package.json`;
@@ -78,6 +97,12 @@ export async function timeBuilds(time: Time, subject: Subject, { host }: Window)
       () => subject.run(process.execPath, '--test', file),
     );
   }
+  await timeCancelling(
+    time,
+    host,
+    folder,
+    items.find(({ kind, path }) => kind === 'file' && path === `${folder}/few.test.mjs`)?.id,
+  );
   await succeed(host, () => host.solution.runScript({ project, script: 'small' }));
   subject.reset();
 }
